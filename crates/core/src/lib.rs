@@ -1,0 +1,1 @@
+//! Commands, screens, config, storage and the control socket.

@@ -1,0 +1,1 @@
+//! A scripted desktop for tests that need no display.

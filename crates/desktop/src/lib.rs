@@ -1,0 +1,124 @@
+//! The seam between Deskhand and a desktop: narrow traits and the values that cross them.
+//!
+//! Nothing here names a display server or an operating system. The traits that a [`Desktop`] holds
+//! in an `Rc` belong to the main thread and never wait for another program. Those in an `Arc` may
+//! block, and are called from workers.
+
+mod accessibility;
+mod appearance;
+mod applications;
+mod chord;
+mod clipboard;
+mod geometry;
+mod keyboard;
+mod spelling;
+mod surfaces;
+mod windows;
+
+pub mod fake;
+
+use std::{pin::Pin, rc::Rc, sync::Arc, task::Waker, time::Duration};
+
+pub use accessibility::*;
+pub use appearance::*;
+pub use applications::*;
+pub use chord::*;
+pub use clipboard::*;
+pub use geometry::*;
+pub use keyboard::*;
+pub use spelling::*;
+pub use surfaces::*;
+pub use windows::*;
+
+/// One back end for each part of the seam.
+#[derive(Clone)]
+pub struct Desktop {
+    pub display: Display,
+    pub applications: Arc<dyn Applications>,
+    pub appearance: Arc<dyn Appearance>,
+    pub accessibility: Rc<dyn Accessibility>,
+}
+
+/// The parts that one connection to a display server provides.
+#[derive(Clone)]
+pub struct Display {
+    pub connection: Rc<dyn Connection>,
+    pub surfaces: Rc<dyn Surfaces>,
+    pub keyboard: Rc<dyn Keyboard>,
+    pub windows: Rc<dyn Windows>,
+    pub clipboard: Rc<dyn Clipboard>,
+}
+
+/// Where the main thread sleeps.
+pub trait Connection {
+    /// The back end's name, as `deskhand status` shows it.
+    fn name(&self) -> &'static str;
+
+    /// Flushes requests, then sleeps until there are events, the [`waker`](Self::waker) is woken or
+    /// `timeout` passes. It may return with no events. It fails only when the display is gone.
+    fn wait(&self, timeout: Option<Duration>) -> Result<Vec<Event>>;
+
+    /// Ends the current or the next [`wait`](Self::wait), from any thread.
+    fn waker(&self) -> Waker;
+
+    /// What works on this display, for `deskhand doctor`.
+    fn diagnose(&self) -> Vec<Finding>;
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// A chord given to [`Keyboard::bind`] was pressed. Holding it down does not repeat this.
+    Hotkey(Chord),
+    Surface(SurfaceId, SurfaceEvent),
+    /// [`Windows::list`] has a new answer. Only sent while a surface is shown.
+    WindowsChanged,
+}
+
+/// One line of `deskhand doctor`.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Finding {
+    /// What was checked, such as "Global keys".
+    pub subject: String,
+    pub detail: String,
+    /// What the user can do about it; `None` when it works.
+    pub fix: Option<String>,
+}
+
+impl Finding {
+    pub fn works(subject: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { subject: subject.into(), detail: detail.into(), fix: None }
+    }
+
+    pub fn fails(
+        subject: impl Into<String>,
+        detail: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
+        Self { fix: Some(fix.into()), ..Self::works(subject, detail) }
+    }
+}
+
+/// Each text is a sentence for the user: the cause, and what to do.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    /// There is no display, or the connection to it broke.
+    #[error("{0}")]
+    Disconnected(String),
+    /// This desktop has no way to do it.
+    #[error("{0}")]
+    Unsupported(String),
+    #[error("another program uses {0}")]
+    ChordTaken(Chord),
+    #[error("That window has closed")]
+    WindowGone,
+    #[error("{0}")]
+    Failed(String),
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// An answer that another program gives later. It makes progress while [`Connection::wait`] runs.
+pub type Pending<T> = Pin<Box<dyn Future<Output = Result<T>>>>;
+
+/// Keeps a watch going. Dropping it ends the watch and frees its thread.
+pub type Watch = Box<dyn Send>;

@@ -1,0 +1,1 @@
+//! Desktop entries, icon themes and session services.

@@ -1,0 +1,1 @@
+//! Picks and joins the Linux back ends.

@@ -1,0 +1,1 @@
+//! Keyboard layouts for the X11 and Wayland back ends.

@@ -1,0 +1,1 @@
+//! Theme, widgets and the palette.

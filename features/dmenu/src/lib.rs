@@ -1,0 +1,1 @@
+//! A picker for scripts.

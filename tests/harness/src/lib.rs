@@ -1,0 +1,1 @@
+//! Private desktops for tests and benchmarks.

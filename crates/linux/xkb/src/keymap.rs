@@ -137,7 +137,8 @@ impl Keymap {
             match chord.key {
                 Key::Char(symbol) if plain.is_empty() => {
                     having(chord.modifiers | Modifiers::SHIFT, &|keycode| {
-                        self.character(keycode, group, ModifierMask::SHIFT.0) == Some(symbol)
+                        self.keysyms(keycode, group, ModifierMask::SHIFT.0).next()
+                            == Some(Keysym::from_char(symbol))
                     })
                 }
                 _ => plain,

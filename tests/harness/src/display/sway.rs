@@ -1,0 +1,205 @@
+//! Headless sway.
+
+use std::{fs, path::PathBuf, process::Command};
+
+use serde::{Deserialize, de::DeserializeOwned};
+
+use super::{Binding, Button, Display, virtual_input::VirtualInput};
+use crate::{Rect, Result, Screenshot, WindowInfo, process::output_of, sandbox::Sandbox};
+
+pub(crate) struct Sway {
+    input: VirtualInput,
+    scale: f64,
+}
+
+/// A node of sway's tree, in logical pixels.
+#[derive(Deserialize)]
+struct Node {
+    id: u64,
+    name: Option<String>,
+    app_id: Option<String>,
+    /// Only windows have one.
+    pid: Option<u32>,
+    focused: bool,
+    visible: Option<bool>,
+    rect: LogicalRect,
+    window_rect: LogicalRect,
+    nodes: Vec<Node>,
+    floating_nodes: Vec<Node>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct LogicalRect {
+    x: f64,
+    y: f64,
+    width: f64,
+    height: f64,
+}
+
+impl Sway {
+    pub fn start(
+        sandbox: &mut Sandbox,
+        (width, height): (u32, u32),
+        bindings: &[Binding],
+    ) -> Result<Self> {
+        let mut config = format!(
+            "xwayland disable\nswaybg_command -\nswaynag_command -\n\
+             default_border none\noutput * mode {width}x{height}\n"
+        );
+        for Binding { key, command } in bindings {
+            config += &format!("bindsym {key} exec {command}\n");
+        }
+        let config = sandbox.write("home/.config/sway/config", config)?;
+        let ipc_socket = sandbox.root.join("run/sway.sock");
+        sandbox.set("SWAYSOCK", &ipc_socket);
+        sandbox.set("XDG_CURRENT_DESKTOP", "sway");
+        sandbox.set("XDG_SESSION_TYPE", "wayland");
+
+        let mut command = sandbox.command("sway");
+        command.arg("--config").arg(config).envs([
+            ("WLR_BACKENDS", "headless"),
+            ("WLR_LIBINPUT_NO_DEVICES", "1"),
+            ("WLR_RENDERER", "pixman"),
+        ]);
+        let mut server = sandbox.spawn_logged("sway", &mut command)?;
+        // An answer means that the config is read and the event loop runs.
+        server.ready(|_| {
+            let outputs: Vec<serde_json::Value> = ask(sandbox, "get_outputs").ok()?;
+            (!outputs.is_empty()).then_some(())
+        })?;
+        sandbox.keep(server);
+
+        let socket = wayland_socket(sandbox)?;
+        sandbox.set("WAYLAND_DISPLAY", socket.file_name().unwrap_or_default());
+        Ok(Self { input: VirtualInput::connect(&socket)?, scale: 1.0 })
+    }
+
+    fn physical(&self, logical: f64) -> i32 {
+        (logical * self.scale).round() as i32
+    }
+
+    fn collect_windows(&self, node: Node, windows: &mut Vec<WindowInfo>) {
+        if node.pid.is_some() {
+            windows.push(WindowInfo {
+                id: node.id,
+                app_id: node.app_id.unwrap_or_default(),
+                title: node.name.unwrap_or_default(),
+                focused: node.focused,
+                visible: node.visible.unwrap_or(false),
+                rect: Rect {
+                    x: self.physical(node.rect.x + node.window_rect.x),
+                    y: self.physical(node.rect.y + node.window_rect.y),
+                    width: self.physical(node.window_rect.width) as u32,
+                    height: self.physical(node.window_rect.height) as u32,
+                },
+            });
+        }
+        for child in node.nodes.into_iter().chain(node.floating_nodes) {
+            self.collect_windows(child, windows);
+        }
+    }
+}
+
+fn ask<T: DeserializeOwned>(sandbox: &Sandbox, what: &str) -> Result<T> {
+    let answer = output_of(sandbox.command("swaymsg").args(["--raw", "--type", what]), b"")?;
+    Ok(serde_json::from_slice(&answer)?)
+}
+
+fn wayland_socket(sandbox: &Sandbox) -> Result<PathBuf> {
+    for entry in fs::read_dir(sandbox.root.join("run"))? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.starts_with("wayland-") && !name.ends_with(".lock") {
+            return Ok(entry.path());
+        }
+    }
+    Err("sway made no Wayland socket".into())
+}
+
+/// Reads the binary PPM that grim writes: three lines of header, then the pixels.
+fn parse_ppm(bytes: &[u8]) -> Option<Screenshot> {
+    let mut parts = bytes.splitn(4, |&byte| byte == b'\n');
+    let (width, height) = str::from_utf8(parts.nth(1)?).ok()?.split_once(' ')?;
+    let pixels = parts.nth(1)?.as_chunks().0.to_vec();
+    Some(Screenshot { width: width.parse().ok()?, height: height.parse().ok()?, pixels })
+}
+
+impl Display for Sway {
+    fn key(&mut self, code: u32, down: bool) -> Result<()> {
+        self.input.key(code, down)
+    }
+
+    fn move_pointer(&mut self, sandbox: &Sandbox, x: i32, y: i32) -> Result<()> {
+        // Asked each time, because a test may add an output.
+        let all = ask::<Node>(sandbox, "get_tree")?.rect;
+        let size = (self.physical(all.width) as u32, self.physical(all.height) as u32);
+        self.input.move_pointer((x.try_into()?, y.try_into()?), size);
+        Ok(())
+    }
+
+    fn button(&mut self, button: Button, down: bool) -> Result<()> {
+        self.input.button(button, down);
+        Ok(())
+    }
+
+    fn scroll_one_notch(&mut self, down: bool) -> Result<()> {
+        self.input.scroll_one_notch(down);
+        Ok(())
+    }
+
+    fn sync(&mut self) -> Result<()> {
+        self.input.sync()
+    }
+
+    fn set_layouts(&mut self, _: &Sandbox, layouts: &str) -> Result<()> {
+        self.input.set_layouts(layouts)
+    }
+
+    fn lock_group(&mut self, group: u32) -> Result<()> {
+        self.input.lock_group(group);
+        Ok(())
+    }
+
+    fn set_scale(&mut self, sandbox: &Sandbox, scale: f64) -> Result<()> {
+        self.scale = scale;
+        output_of(sandbox.command("swaymsg").arg(format!("output * scale {scale}")), b"").map(drop)
+    }
+
+    fn screenshot(&mut self, sandbox: &Sandbox) -> Result<Screenshot> {
+        let mut grim = sandbox.command("grim");
+        // Left alone, grim rounds a fractional scale up.
+        grim.args(["-s", &self.scale.to_string(), "-t", "ppm", "-"]);
+        Ok(parse_ppm(&output_of(&mut grim, b"")?).ok_or("grim wrote no picture")?)
+    }
+
+    fn windows(&mut self, sandbox: &Sandbox) -> Result<Vec<WindowInfo>> {
+        let mut windows = Vec::new();
+        self.collect_windows(ask(sandbox, "get_tree")?, &mut windows);
+        Ok(windows)
+    }
+
+    fn terminal(&self, sandbox: &Sandbox, app_id: &str, title: &str) -> Command {
+        let mut command = sandbox.command("foot");
+        command.args([
+            "--config=/dev/null",
+            "--log-level=error",
+            "--app-id",
+            app_id,
+            "--title",
+            title,
+        ]);
+        command
+    }
+
+    fn copy(&self, sandbox: &Sandbox) -> Command {
+        let mut command = sandbox.command("wl-copy");
+        command.args(["--type", "text/plain"]);
+        command
+    }
+
+    fn paste(&self, sandbox: &Sandbox) -> Command {
+        let mut command = sandbox.command("wl-paste");
+        command.arg("--no-newline");
+        command
+    }
+}

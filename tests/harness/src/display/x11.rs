@@ -1,0 +1,296 @@
+//! Xvfb, driven through XTEST.
+
+use std::{
+    fs::{self, Permissions},
+    os::unix::fs::PermissionsExt,
+    process::Command,
+};
+
+use x11rb::{
+    CURRENT_TIME,
+    connection::Connection,
+    protocol::{
+        xkb::{self, ConnectionExt as _},
+        xproto::{
+            self, AtomEnum, ClientMessageEvent, ConnectionExt as _, CreateWindowAux, EventMask,
+            ImageFormat, MapState, ModMask, PropMode, Window, WindowClass,
+        },
+        xtest::ConnectionExt as _,
+    },
+    rust_connection::RustConnection,
+    wrapper::ConnectionExt as _,
+};
+
+use super::{Binding, Button, Display};
+use crate::{
+    Desktop, Rect, Result, Screenshot, WindowInfo, keyboard::XKB_OFFSET, process::output_of,
+    sandbox::Sandbox,
+};
+
+const SOCKETS: &str = "/tmp/.X11-unix";
+const XFCONF_SERVICE: &str = "share/dbus-1/services/org.xfce.Xfconf.service";
+
+x11rb::atom_manager! {
+    Atoms: AtomsCookie {
+        _NET_CLIENT_LIST,
+        _NET_FRAME_EXTENTS,
+        _NET_REQUEST_FRAME_EXTENTS,
+        _NET_WM_NAME,
+    }
+}
+
+pub(crate) struct X11 {
+    connection: RustConnection,
+    root: Window,
+    atoms: Atoms,
+    managed: bool,
+}
+
+impl X11 {
+    pub fn start(sandbox: &mut Sandbox, (width, height): (u32, u32)) -> Result<Self> {
+        // An unprivileged server does not make this folder, which a new container lacks.
+        if fs::create_dir(SOCKETS).is_ok() {
+            fs::set_permissions(SOCKETS, Permissions::from_mode(0o1777))?;
+        }
+        let mut command = sandbox.command("Xvfb");
+        command.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-dpi", "96"]);
+        command.args(["-screen", "0", &format!("{width}x{height}x24")]);
+        let mut server = sandbox.spawn_logged("xvfb", &mut command)?;
+        let display = format!(":{}", server.first_line()?);
+        sandbox.keep(server);
+        sandbox.set("DISPLAY", &display);
+        sandbox.set("XDG_SESSION_TYPE", "x11");
+
+        let (connection, screen) = RustConnection::connect(Some(&display))?;
+        connection.xkb_use_extension(1, 0)?.reply()?;
+        let root = connection.setup().roots[screen].root;
+        let atoms = Atoms::new(&connection)?.reply()?;
+        Ok(Self { connection, root, atoms, managed: false })
+    }
+
+    pub fn start_window_manager(
+        &mut self,
+        sandbox: &mut Sandbox,
+        desktop: Desktop,
+        bindings: &[Binding],
+    ) -> Result<()> {
+        let mut command = match desktop {
+            Desktop::Openbox => openbox(sandbox, bindings)?,
+            Desktop::Xfwm4 => xfwm4(sandbox)?,
+            _ => return Ok(()),
+        };
+        let mut manager = sandbox.spawn_logged("window-manager", &mut command)?;
+        // Openbox announces itself before it handles requests, and loses a window mapped in
+        // between. An answer to this question proves that it listens, and shows nothing.
+        let probe = self.connection.generate_id()?;
+        let (class, plain) = (WindowClass::INPUT_OUTPUT, CreateWindowAux::new());
+        self.connection.create_window(0, probe, self.root, 0, 0, 1, 1, 0, class, 0, &plain)?;
+        manager.ready(|_| self.knows_frame_extents(probe).ok()?.then_some(()))?;
+        self.connection.destroy_window(probe)?;
+        sandbox.keep(manager);
+        self.managed = true;
+        self.sync()
+    }
+
+    fn knows_frame_extents(&self, window: Window) -> Result<bool> {
+        let ask =
+            ClientMessageEvent::new(32, window, self.atoms._NET_REQUEST_FRAME_EXTENTS, [0; 5]);
+        let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+        self.connection.send_event(false, self.root, mask, ask)?;
+        Ok(!self.property(window, self.atoms._NET_FRAME_EXTENTS)?.value.is_empty())
+    }
+
+    fn fake(&self, kind: u8, detail: u8, (x, y): (i16, i16)) -> Result<()> {
+        self.connection.xtest_fake_input(kind, detail, CURRENT_TIME, self.root, x, y, 0)?;
+        Ok(())
+    }
+
+    fn fake_button(&self, number: u8, down: bool) -> Result<()> {
+        let kind = if down { xproto::BUTTON_PRESS_EVENT } else { xproto::BUTTON_RELEASE_EVENT };
+        self.fake(kind, number, (0, 0))
+    }
+
+    fn property(&self, window: Window, name: impl Into<u32>) -> Result<xproto::GetPropertyReply> {
+        let request =
+            self.connection.get_property(false, window, name.into(), AtomEnum::ANY, 0, 1 << 16);
+        Ok(request?.reply()?)
+    }
+
+    /// The window that gets keys, and its ancestors.
+    fn focus_chain(&self) -> Result<Vec<Window>> {
+        let mut chain = Vec::new();
+        let mut window = self.connection.get_input_focus()?.reply()?.focus;
+        // Ends above the root, at the special focus values, and at a window that has just closed.
+        while let Ok(tree) = self.connection.query_tree(window)?.reply() {
+            chain.push(window);
+            window = tree.parent;
+        }
+        Ok(chain)
+    }
+
+    fn top_levels(&self) -> Result<Vec<Window>> {
+        if self.managed {
+            let list = self.property(self.root, self.atoms._NET_CLIENT_LIST)?;
+            return Ok(list.value32().into_iter().flatten().collect());
+        }
+        let mut windows = self.connection.query_tree(self.root)?.reply()?.children;
+        windows.retain(|&window| self.is_viewable(window).unwrap_or(false));
+        Ok(windows)
+    }
+
+    fn is_viewable(&self, window: Window) -> Result<bool> {
+        Ok(self.connection.get_window_attributes(window)?.reply()?.map_state == MapState::VIEWABLE)
+    }
+
+    fn title(&self, window: Window) -> Result<String> {
+        let utf8 = self.property(window, self.atoms._NET_WM_NAME)?.value;
+        if !utf8.is_empty() {
+            return Ok(String::from_utf8_lossy(&utf8).into_owned());
+        }
+        let latin1 = self.property(window, AtomEnum::WM_NAME)?.value;
+        Ok(latin1.into_iter().map(char::from).collect())
+    }
+
+    fn describe(&self, window: Window, focused: bool) -> Result<WindowInfo> {
+        let class = self.property(window, AtomEnum::WM_CLASS)?.value;
+        let class = class.split(|&byte| byte == 0).nth(1).unwrap_or_default();
+        let size = self.connection.get_geometry(window)?.reply()?;
+        let origin = self.connection.translate_coordinates(window, self.root, 0, 0)?.reply()?;
+        Ok(WindowInfo {
+            id: window.into(),
+            app_id: String::from_utf8_lossy(class).into_owned(),
+            title: self.title(window)?,
+            focused,
+            visible: self.is_viewable(window)?,
+            rect: Rect {
+                x: origin.dst_x.into(),
+                y: origin.dst_y.into(),
+                width: size.width.into(),
+                height: size.height.into(),
+            },
+        })
+    }
+}
+
+fn openbox(sandbox: &mut Sandbox, bindings: &[Binding]) -> Result<Command> {
+    sandbox.set("XDG_CURRENT_DESKTOP", "Openbox");
+    let command = sandbox.command("openbox");
+    if !bindings.is_empty() {
+        let mut keys = String::new();
+        for Binding { key, command } in bindings {
+            let command = command.replace('&', "&amp;").replace('<', "&lt;");
+            keys += &format!(
+                r#"<keybind key="{key}"><action name="Execute"><command>{command}</command></action></keybind>"#
+            );
+        }
+        let stock = fs::read_to_string("/etc/xdg/openbox/rc.xml")?;
+        let config = stock.replace("</keyboard>", &(keys + "</keyboard>"));
+        sandbox.write("home/.config/openbox/rc.xml", config)?;
+    }
+    Ok(command)
+}
+
+fn xfwm4(sandbox: &mut Sandbox) -> Result<Command> {
+    sandbox.set("XDG_CURRENT_DESKTOP", "XFCE");
+    let mut command = sandbox.command("xfwm4");
+    command.arg("--sm-client-disable");
+    sandbox.write(XFCONF_SERVICE, fs::read(format!("/usr/{XFCONF_SERVICE}"))?)?;
+    Ok(command)
+}
+
+impl Display for X11 {
+    fn key(&mut self, code: u32, down: bool) -> Result<()> {
+        let kind = if down { xproto::KEY_PRESS_EVENT } else { xproto::KEY_RELEASE_EVENT };
+        self.fake(kind, (code + XKB_OFFSET).try_into()?, (0, 0))
+    }
+
+    fn move_pointer(&mut self, _: &Sandbox, x: i32, y: i32) -> Result<()> {
+        self.fake(xproto::MOTION_NOTIFY_EVENT, 0, (x.try_into()?, y.try_into()?))
+    }
+
+    fn button(&mut self, button: Button, down: bool) -> Result<()> {
+        let number = match button {
+            Button::Left => 1,
+            Button::Middle => 2,
+            Button::Right => 3,
+        };
+        self.fake_button(number, down)
+    }
+
+    fn scroll_one_notch(&mut self, down: bool) -> Result<()> {
+        let number = if down { 5 } else { 4 };
+        self.fake_button(number, true)?;
+        self.fake_button(number, false)
+    }
+
+    fn sync(&mut self) -> Result<()> {
+        Ok(self.connection.sync()?)
+    }
+
+    fn set_layouts(&mut self, sandbox: &Sandbox, layouts: &str) -> Result<()> {
+        output_of(sandbox.command("setxkbmap").args(["-layout", layouts]), b"").map(drop)
+    }
+
+    fn lock_group(&mut self, group: u32) -> Result<()> {
+        let (device, none) = (xkb::ID::USE_CORE_KBD.into(), ModMask::default());
+        let group = u8::try_from(group)?.into();
+        self.connection.xkb_latch_lock_state(device, none, none, true, group, none, false, 0)?;
+        Ok(())
+    }
+
+    fn set_scale(&mut self, _: &Sandbox, scale: f64) -> Result<()> {
+        let resources = format!("Xft.dpi:\t{}\n", (96.0 * scale).round());
+        let (name, kind) = (AtomEnum::RESOURCE_MANAGER, AtomEnum::STRING);
+        self.connection.change_property8(
+            PropMode::REPLACE,
+            self.root,
+            name,
+            kind,
+            resources.as_bytes(),
+        )?;
+        Ok(())
+    }
+
+    fn screenshot(&mut self, _: &Sandbox) -> Result<Screenshot> {
+        let xproto::GetGeometryReply { width, height, .. } =
+            self.connection.get_geometry(self.root)?.reply()?;
+        let image = self.connection.get_image(
+            ImageFormat::Z_PIXMAP,
+            self.root,
+            0,
+            0,
+            width,
+            height,
+            u32::MAX,
+        )?;
+        let data = image.reply()?.data;
+        let pixels = data.as_chunks().0.iter().map(|&[blue, green, red, _]| [red, green, blue]);
+        Ok(Screenshot { width: width.into(), height: height.into(), pixels: pixels.collect() })
+    }
+
+    fn windows(&mut self, _: &Sandbox) -> Result<Vec<WindowInfo>> {
+        let focus = self.focus_chain()?;
+        // A window that closes meanwhile is left out.
+        let describe = |window| self.describe(window, focus.contains(&window)).ok();
+        Ok(self.top_levels()?.into_iter().filter_map(describe).collect())
+    }
+
+    fn terminal(&self, sandbox: &Sandbox, app_id: &str, title: &str) -> Command {
+        let mut command = sandbox.command("xterm");
+        command.args(["-class", app_id, "-name", app_id, "-T", title]);
+        command.args(["-u8", "-xrm", "*utf8Title: true", "-e"]);
+        command
+    }
+
+    fn copy(&self, sandbox: &Sandbox) -> Command {
+        let mut command = sandbox.command("xclip");
+        command.args(["-selection", "clipboard"]);
+        command
+    }
+
+    fn paste(&self, sandbox: &Sandbox) -> Command {
+        let mut command = self.copy(sandbox);
+        command.arg("-out");
+        command
+    }
+}

@@ -1,1 +1,16 @@
-//! Matching and ranking.
+//! Matching and ranking, with no I/O and no clock of its own.
+//!
+//! - [`Index`] holds named things (apps, commands, windows) and orders them for a [`Query`].
+//! - [`Learned`] remembers what the user picked, and for which query.
+//! - [`Lines`] filters a long, growing list of plain lines, as dmenu does.
+
+mod index;
+mod learned;
+mod lines;
+mod query;
+mod text;
+
+pub use index::{Entry, Index};
+pub use learned::Learned;
+pub use lines::{Case, Lines, Matching};
+pub use query::{Query, Sensitivity};

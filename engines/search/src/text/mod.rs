@@ -1,0 +1,6 @@
+//! How one piece of typed text matches one name.
+
+pub mod align;
+pub mod cell;
+pub mod fold;
+pub mod typo;

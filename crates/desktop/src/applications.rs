@@ -7,7 +7,14 @@ pub trait Applications: Send + Sync {
     /// The applications that this desktop's menu should show. A broken one is logged and left out.
     fn scan(&self) -> Vec<App>;
 
-    /// Calls `changed`, on another thread, when a scan may have a new answer.
+    /// Quickly tells whether an earlier scan is worth showing until a new one is in. It differs
+    /// when apps came or went or the language changed, but may miss an edit. `None` if unknown.
+    fn fingerprint(&self) -> Option<u64> {
+        None
+    }
+
+    /// Calls `changed`, on another thread, when a scan or a look-up of an icon may have a new
+    /// answer. A burst of changes makes one call.
     fn watch(&self, changed: Box<dyn Fn() + Send + Sync>) -> Watch;
 
     /// Starts an application that outlives Deskhand. It fails if the program cannot be started.

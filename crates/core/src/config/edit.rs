@@ -1,0 +1,130 @@
+//! Changes one value in the user's file and leaves the rest as they wrote it.
+
+use std::path::Path;
+
+use serde_json::Value;
+use toml_edit::{Array, Item, Table, TableLike};
+
+use super::parse;
+use crate::{Error, Result, storage::write_atomically};
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// `change` gets the value at `path` as the file has it now; `None` is an absent key.
+pub(super) fn edit_file(
+    file: &Path,
+    path: &[String],
+    change: impl FnOnce(Option<Value>) -> Option<Value>,
+) -> Result<()> {
+    let unusable = |problem: super::Problem| {
+        Error::failed(format!("Mend {}", problem.in_file(Path::new("config.toml"))))
+    };
+    let before = parse::read(file).map_err(unusable)?.unwrap_or_default();
+    let mut document = parse::syntax(&before).map_err(unusable)?.into_mut();
+    // Comments with no setting after them would otherwise sink below the new table.
+    let heading = if document.is_empty() { before.trim_start_matches(BYTE_ORDER_MARK) } else { "" };
+    if !heading.is_empty() {
+        document.set_trailing("");
+    }
+    edit_table(document.as_table_mut(), path, change)?;
+
+    let gap = if heading.is_empty() || heading.ends_with('\n') { "" } else { "\n" };
+    let mut after = format!("{heading}{gap}{document}");
+    if before.contains("\r\n") {
+        after = after.replace("\r\n", "\n").replace('\n', "\r\n");
+    }
+    if before.starts_with(BYTE_ORDER_MARK) && !after.starts_with(BYTE_ORDER_MARK) {
+        after.insert_str(0, BYTE_ORDER_MARK);
+    }
+    if after == before {
+        return Ok(());
+    }
+    write_atomically(file, after.as_bytes())
+        .map_err(|error| Error::failed(format!("Cannot change {}: {error}", file.display())))
+}
+
+fn edit_table(
+    table: &mut dyn TableLike,
+    path: &[String],
+    change: impl FnOnce(Option<Value>) -> Option<Value>,
+) -> Result<()> {
+    let Some((key, rest)) = path.split_first() else { return Ok(()) };
+    if rest.is_empty() {
+        let new = change(table.get(key).map(parse::to_json));
+        match (new, table.get_mut(key)) {
+            (None, _) => drop(table.remove(key)),
+            (Some(new), Some(Item::Value(old))) => *old = to_toml(&new, Some(old)),
+            (Some(new), _) => drop(table.insert(key, Item::Value(to_toml(&new, None)))),
+        }
+        return Ok(());
+    }
+    if !table.contains_key(key) {
+        let mut made = Table::new();
+        made.set_implicit(true);
+        table.insert(key, Item::Table(made));
+    }
+    let not_a_table = || Error::failed(format!("Mend config.toml: `{key}` must be a table"));
+    let item = table.get_mut(key).ok_or_else(not_a_table)?;
+    let inner = item.as_table_like_mut().ok_or_else(not_a_table)?;
+    edit_table(inner, rest, change)?;
+    if inner.is_empty() && !item.as_table().is_some_and(has_comment) {
+        table.remove(key);
+    }
+    Ok(())
+}
+
+fn has_comment(table: &Table) -> bool {
+    let around = [table.decor().prefix(), table.decor().suffix()];
+    around.into_iter().flatten().filter_map(|raw| raw.as_str()).any(|text| text.contains('#'))
+}
+
+/// `value` with the comments and layout of the `old` one that it replaces.
+fn to_toml(value: &Value, old: Option<&toml_edit::Value>) -> toml_edit::Value {
+    let mut new: toml_edit::Value = match value {
+        Value::Null => "".into(),
+        Value::Bool(switch) => (*switch).into(),
+        Value::String(text) => text.as_str().into(),
+        Value::Number(number) => {
+            number.as_i64().map_or_else(|| number.as_f64().unwrap_or_default().into(), Into::into)
+        }
+        Value::Array(values) => to_array(values, old.and_then(|old| old.as_array())).into(),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, value)| (key.as_str(), to_toml(value, None))).collect()
+        }
+    };
+    if let Some(old) = old {
+        *new.decor_mut() = old.decor().clone();
+    }
+    new
+}
+
+fn to_array(values: &[Value], old: Option<&Array>) -> Array {
+    let spacing = |value: &toml_edit::Value| {
+        value.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default().to_owned()
+    };
+    let Some(old) = old.filter(|old| old.iter().any(|value| spacing(value).contains('\n'))) else {
+        return values.iter().map(|value| to_toml(value, None)).collect();
+    };
+    // One value a line. The parser hands the comment after a value to the next one, so the text
+    // between values is cut at its first line break to let each take its own comments along.
+    let trailing = old.trailing().as_str().unwrap_or_default().to_owned();
+    let gaps: Vec<String> = old.iter().map(spacing).chain([trailing]).collect();
+    let cut = |gap: usize| gaps[gap].split_at(gaps[gap].find('\n').unwrap_or(0));
+    let indent = gaps[old.len() - 1].rsplit('\n').next().unwrap_or_default();
+    let own_line = format!("\n{indent}");
+
+    let mut array = Array::new();
+    let mut after_previous = cut(0).0;
+    for value in values {
+        let was = old.iter().position(|old| parse::to_json(&Item::Value(old.clone())) == *value);
+        let before = was.map(|at| cut(at).1).filter(|gap| gap.contains('\n')).unwrap_or(&own_line);
+        array.push_formatted(
+            to_toml(value, None).decorated(format!("{after_previous}{before}"), ""),
+        );
+        after_previous = was.map_or("", |at| cut(at + 1).0);
+    }
+    let closing = Some(cut(old.len()).1).filter(|gap| gap.contains('\n')).unwrap_or("\n");
+    array.set_trailing(format!("{after_previous}{closing}"));
+    array.set_trailing_comma(!values.is_empty());
+    array
+}

@@ -1,0 +1,135 @@
+//! `config.toml`: each feature declares a typed table, and parsing, errors and the JSON Schema
+//! follow from that.
+
+mod advice;
+mod edit;
+mod live;
+mod parse;
+mod settings;
+
+use std::{any::Any, cell::RefCell, collections::HashMap, fmt, path::Path, rc::Rc};
+
+use schemars::{JsonSchema, generate::SchemaSettings};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+pub use live::LiveConfig;
+pub use settings::*;
+
+use crate::{Feature, Signal};
+
+/// One table of the config. Give it `#[serde(default, deny_unknown_fields)]`, and a doc comment on
+/// each field: users read those.
+pub trait Settings: DeserializeOwned + JsonSchema + Default + 'static {
+    const TABLE: &str;
+}
+
+/// A [`Settings`] type without its type.
+#[derive(Clone, Copy)]
+pub struct Declaration {
+    table: &'static str,
+    read: fn(&Value) -> serde_json::Result<Rc<dyn Any>>,
+    schema: fn() -> Value,
+}
+
+impl Declaration {
+    pub const fn of<S: Settings>() -> Self {
+        Self {
+            table: S::TABLE,
+            read: |value| Ok(Rc::new(S::deserialize(value)?)),
+            schema: || {
+                let settings = SchemaSettings::draft07().with(|it| it.inline_subschemas = true);
+                settings.into_generator().subschema_for::<S>().to_value()
+            },
+        }
+    }
+}
+
+/// Something wrong in a config file. The rest of the file still applies, unless it is the syntax.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// From 1; `None` when it is about the whole file.
+    pub line: Option<usize>,
+    pub cause: String,
+    pub advice: String,
+}
+
+impl Problem {
+    /// As compilers print it, which editors can follow.
+    pub fn in_file(&self, file: &Path) -> String {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        format!("{}{line}: {self}", file.display())
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}; {}", self.cause, self.advice)
+    }
+}
+
+/// The settings in force.
+pub struct Config {
+    features: Vec<Feature>,
+    values: RefCell<Map<String, Value>>,
+    tables: RefCell<HashMap<&'static str, Rc<dyn Any>>>,
+    pub changed: Signal,
+}
+
+impl Config {
+    /// Every setting has its default.
+    pub fn new(features: &[Feature]) -> Self {
+        Self {
+            features: features.into(),
+            values: RefCell::default(),
+            tables: RefCell::default(),
+            changed: Signal::default(),
+        }
+    }
+
+    pub fn get<S: Settings>(&self) -> Rc<S> {
+        let mut tables = self.tables.borrow_mut();
+        let table = tables.entry(S::TABLE).or_insert_with(|| {
+            let values = self.values.borrow();
+            let read = values.get(S::TABLE).and_then(|table| S::deserialize(table).ok());
+            Rc::new(read.unwrap_or_default())
+        });
+        table.clone().downcast().unwrap_or_default()
+    }
+
+    /// The problems of a file, without applying it.
+    pub fn check(&self, file: &Path) -> Vec<Problem> {
+        match parse::read(file) {
+            Ok(text) => parse::parse(self, &text.unwrap_or_default(), &Map::new()).problems,
+            Err(problem) => vec![problem],
+        }
+    }
+
+    /// Describes every setting, for editors and the reference.
+    pub fn schema(&self) -> Value {
+        let tables = self.declarations().map(|it| (it.table.to_owned(), (it.schema)()));
+        json!({
+            "$schema": "http://json-schema.org/draft-07/schema#",
+            "title": "Deskhand config.toml",
+            "type": "object",
+            "additionalProperties": false,
+            "properties": tables.collect::<Map<_, _>>(),
+        })
+    }
+
+    fn declarations(&self) -> impl Iterator<Item = &Declaration> {
+        self.features.iter().flat_map(|feature| feature.settings)
+    }
+
+    /// Whether anything changed.
+    fn apply(&self, values: &Map<String, Value>) -> bool {
+        // Order counts, since the later of two commands with one key wins.
+        let text = |values: &Map<_, _>| serde_json::to_string(values).unwrap_or_default();
+        if text(&self.values.replace(values.clone())) == text(values) {
+            return false;
+        }
+        self.tables.borrow_mut().clear();
+        self.changed.notify();
+        true
+    }
+}

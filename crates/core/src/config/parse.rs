@@ -1,0 +1,216 @@
+//! From text to values, keeping every key that is right and naming every one that is not.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    ops::Range,
+    path::Path,
+};
+
+use deskhand_desktop::closest;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use toml_edit::{Document, Item, TableLike};
+
+use super::{CommandSettings, Config, PaletteSettings, Problem, Settings, advice, assigned_keys};
+
+const MAX_FILE_BYTES: u64 = 2 * 1024 * 1024;
+
+/// Past this many, the file is not a config at all and more of them would help nobody.
+const MAX_PROBLEMS: usize = 100;
+
+/// `None` if there is no file.
+pub(super) fn read(file: &Path) -> Result<Option<String>, Problem> {
+    let problem = |cause: &str, advice: &str| {
+        Err(Problem { line: None, cause: cause.into(), advice: advice.into() })
+    };
+    let mut text = String::new();
+    let read = file.metadata().and_then(|metadata| {
+        // Opening a pipe would wait for ever.
+        if metadata.is_file() { File::open(file) } else { Err(io::Error::other("not a file")) }
+    });
+    match read.and_then(|opened| opened.take(MAX_FILE_BYTES + 1).read_to_string(&mut text)) {
+        Ok(bytes) if bytes as u64 > MAX_FILE_BYTES => problem("it is over 2 MB", "shorten it"),
+        Ok(_) => Ok(Some(text)),
+        Err(error) => match error.kind() {
+            io::ErrorKind::InvalidData => problem("it is not UTF-8 text", "save it as UTF-8"),
+            io::ErrorKind::NotFound if file.is_symlink() => {
+                problem("it links to a file that is missing", "restore that, or remove the link")
+            }
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Ok(None),
+            _ => problem(&format!("it cannot be read: {error}"), "check it and its permissions"),
+        },
+    }
+}
+
+pub(super) struct Parsed {
+    pub values: Map<String, Value>,
+    pub problems: Vec<Problem>,
+}
+
+/// Bad syntax gives `last_good` whole, and a bad value gives its part of it.
+pub(super) fn parse(config: &Config, text: &str, last_good: &Map<String, Value>) -> Parsed {
+    let document = match syntax(text) {
+        Ok(document) => document,
+        Err(problem) => return Parsed { values: last_good.clone(), problems: vec![problem] },
+    };
+    let mut sieve = Sieve { config, text, schema: None, problems: Vec::new() };
+    let values = sieve.table(&[], document.as_table(), Some(last_good));
+    sieve.cross_check(&values, document.as_item());
+    sieve.problems.sort_by_key(|problem| problem.line);
+    Parsed { values, problems: sieve.problems }
+}
+
+pub(super) fn syntax(text: &str) -> Result<Document<&str>, Problem> {
+    Document::parse(text).map_err(|error| {
+        let line = line_of(text, error.span());
+        let source = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
+        let cause = error.message().trim().replace('\n', ": ");
+        Problem { line, advice: advice::for_syntax(&cause, source).into(), cause }
+    })
+}
+
+fn line_of(text: &str, span: Option<Range<usize>>) -> Option<usize> {
+    let before = text.as_bytes().get(..span?.start)?;
+    Some(before.iter().filter(|byte| **byte == b'\n').count() + 1)
+}
+
+pub(super) fn to_json(item: &Item) -> Value {
+    use toml_edit::Value as Toml;
+    match item {
+        Item::Value(Toml::String(text)) => json!(text.value()),
+        Item::Value(Toml::Integer(number)) => json!(number.value()),
+        Item::Value(Toml::Float(number)) => json!(number.value()),
+        Item::Value(Toml::Boolean(switch)) => json!(switch.value()),
+        Item::Value(Toml::Datetime(time)) => json!(time.value().to_string()),
+        _ => match (item.as_table_like(), elements(item)) {
+            (Some(table), _) => table.iter().map(|(key, item)| (key, to_json(item))).collect(),
+            (_, Some(elements)) => elements.map(to_json).collect(),
+            _ => Value::Null,
+        },
+    }
+}
+
+fn elements(item: &Item) -> Option<impl Iterator<Item = &Item>> {
+    (item.is_array() || item.is_array_of_tables()).then(|| (0..).map_while(|index| item.get(index)))
+}
+
+/// Finds what is wrong by offering each table, and then each of its keys, to the declared type.
+struct Sieve<'a> {
+    config: &'a Config,
+    text: &'a str,
+    /// Only made once there is a problem.
+    schema: Option<Value>,
+    problems: Vec<Problem>,
+}
+
+impl Sieve<'_> {
+    /// Whether a config that holds only `value` at `path` would load.
+    fn accepts(&self, path: &[&str], value: &Value) -> Result<(), String> {
+        let declared = self.config.declarations().find(|it| path.first() == Some(&it.table));
+        let alone =
+            path.iter().skip(1).rev().fold(value.clone(), |inner, key| json!({ *key: inner }));
+        (declared.ok_or("unknown table")?.read)(&alone).map(drop).map_err(|error| error.to_string())
+    }
+
+    fn table(
+        &mut self,
+        parent: &[&str],
+        table: &dyn TableLike,
+        last_good: Option<&Map<String, Value>>,
+    ) -> Map<String, Value> {
+        let kept = table.iter().filter_map(|(name, item)| {
+            let span = table.key(name).and_then(|key| key.span()).or_else(|| item.span());
+            let last_good = last_good.and_then(|table| table.get(name));
+            let value = self.item(&[parent, &[name]].concat(), item, span, last_good)?;
+            Some((name.to_owned(), value))
+        });
+        kept.collect()
+    }
+
+    fn item(
+        &mut self,
+        path: &[&str],
+        item: &Item,
+        span: Option<Range<usize>>,
+        last_good: Option<&Value>,
+    ) -> Option<Value> {
+        let value = to_json(item);
+        let Err(error) = self.accepts(path, &value) else { return Some(value) };
+        if let Some(table) = item.as_table_like().filter(|_| self.accepts(path, &json!({})).is_ok())
+        {
+            return Some(self.table(path, table, last_good.and_then(Value::as_object)).into());
+        }
+        if self.is_list_of_records(path, item) {
+            let records = elements(item)?.filter_map(|record| {
+                let value = to_json(record);
+                let verdict = self.accepts(path, &json!([value]));
+                verdict.map_err(|error| self.reject(path, &value, &error, record.span())).ok()?;
+                Some(value)
+            });
+            return Some(records.collect());
+        }
+        self.reject(path, &value, &error, span);
+        last_good.filter(|value| self.accepts(path, value).is_ok()).cloned()
+    }
+
+    fn is_list_of_records(&mut self, path: &[&str], item: &Item) -> bool {
+        let holds_tables = elements(item).is_some_and(|mut all| all.all(Item::is_table_like));
+        holds_tables
+            && advice::node(self.schema(), path).is_some_and(|node| node["type"] == "array")
+    }
+
+    fn schema(&mut self) -> &Value {
+        self.schema.get_or_insert_with(|| self.config.schema())
+    }
+
+    fn reject(&mut self, path: &[&str], value: &Value, error: &str, span: Option<Range<usize>>) {
+        if self.problems.len() < MAX_PROBLEMS {
+            let (cause, advice) = advice::for_value(self.schema(), path, value, error);
+            self.report(span, cause, advice);
+        }
+    }
+
+    fn report(&mut self, span: Option<Range<usize>>, cause: String, advice: String) {
+        if self.problems.len() < MAX_PROBLEMS {
+            self.problems.push(Problem { line: line_of(self.text, span), cause, advice });
+        }
+    }
+
+    /// Warns of what is valid key by key but cannot be meant. Nothing is dropped for it.
+    fn cross_check(&mut self, values: &Map<String, Value>, document: &Item) {
+        fn table<S: Settings>(values: &Map<String, Value>) -> S {
+            values
+                .get(S::TABLE)
+                .and_then(|table| Deserialize::deserialize(table).ok())
+                .unwrap_or_default()
+        }
+        let (palette, commands) =
+            (table::<PaletteSettings>(values), table::<CommandSettings>(values));
+        let written = |id: &str| document.get(CommandSettings::TABLE)?.get(id);
+
+        let mut owners = std::collections::HashMap::new();
+        for (chord, id) in assigned_keys(&palette, &commands) {
+            if let Some(earlier) = owners.insert(chord, id).filter(|earlier| *earlier != id) {
+                let span = written(id).and_then(|item| item.get("key")?.span());
+                let cause = format!("`{earlier}` and `{id}` both have {chord}, and `{id}` wins");
+                self.report(span, cause, "give one of them another key".into());
+            }
+        }
+
+        let features = &self.config.features;
+        let fixed: Vec<_> = features.iter().flat_map(|feature| (feature.commands)()).collect();
+        let prefixes = || features.iter().flat_map(|feature| feature.id_prefixes);
+        for id in commands.0.keys() {
+            let exists = fixed.iter().any(|command| command.id == *id)
+                || prefixes().any(|prefix| id.starts_with(prefix));
+            // An id without its quotes leaves a table with no span, and was reported as such.
+            let Some(span) = written(id).and_then(Item::span).filter(|_| !exists) else { continue };
+            let advice = closest(id, fixed.iter().map(|command| command.id.as_str()))
+                .map_or("`deskhand commands` lists them".into(), |id| {
+                    format!("did you mean `{id}`?")
+                });
+            self.report(Some(span), format!("there is no command `{id}`"), advice);
+        }
+    }
+}

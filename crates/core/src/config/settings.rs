@@ -1,0 +1,144 @@
+//! The tables that belong to the frame itself.
+
+use deskhand_desktop::{Chord, Key, Modifiers};
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Settings;
+use crate::builtin::TOGGLE;
+
+/// The palette's window.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct PaletteSettings {
+    /// The key that shows and hides the palette; `""` for none.
+    pub hotkey: GlobalKey,
+    /// `system` follows the desktop's colour scheme.
+    pub theme: ThemeChoice,
+    /// Scales everything by 0.9, 1 or 1.15, on top of the monitor's scale.
+    pub interface_size: InterfaceSize,
+    /// Show only the search bar until you type or press Down.
+    pub compact: bool,
+    /// `back` clears the query, then goes back, then hides; `close` hides from any depth.
+    pub escape: Escape,
+    /// For how many seconds a dismissed palette keeps its screen and query.
+    pub pop_to_root_secs: u32,
+}
+
+impl Default for PaletteSettings {
+    fn default() -> Self {
+        Self {
+            hotkey: GlobalKey(Some(Chord::new(Modifiers::ALT, Key::Space))),
+            theme: ThemeChoice::System,
+            interface_size: InterfaceSize::Default,
+            compact: false,
+            escape: Escape::Back,
+            pop_to_root_secs: 0,
+        }
+    }
+}
+
+impl Settings for PaletteSettings {
+    const TABLE: &str = "palette";
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ThemeChoice {
+    System,
+    Light,
+    Dark,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum InterfaceSize {
+    Small,
+    Default,
+    Large,
+}
+
+impl InterfaceSize {
+    pub fn factor(self) -> f32 {
+        match self {
+            Self::Small => 0.9,
+            Self::Default => 1.0,
+            Self::Large => 1.15,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Escape {
+    Back,
+    Close,
+}
+
+/// One table for each command that you want to change, named by its id in quotes.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+pub struct CommandSettings(pub IndexMap<String, CommandChoices>);
+
+impl Settings for CommandSettings {
+    const TABLE: &str = "commands";
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct CommandChoices {
+    /// A global key that runs it.
+    pub key: GlobalKey,
+    /// A short name that puts it first in the search.
+    pub alias: String,
+    /// Leave it out of the search. Its key and links still work.
+    pub hidden: bool,
+}
+
+impl CommandSettings {
+    pub fn alias(&self, id: &str) -> Option<&str> {
+        self.0.get(id).map(|choices| choices.alias.trim()).filter(|alias| !alias.is_empty())
+    }
+
+    pub fn is_hidden(&self, id: &str) -> bool {
+        self.0.get(id).is_some_and(|choices| choices.hidden)
+    }
+}
+
+/// Each key with its command, in the order in which a later one wins.
+pub fn assigned_keys<'a>(
+    palette: &PaletteSettings,
+    commands: &'a CommandSettings,
+) -> Vec<(Chord, &'a str)> {
+    let of_commands = commands.0.iter().map(|(id, choices)| (choices.key, id.as_str()));
+    let all = std::iter::once((palette.hotkey, TOGGLE)).chain(of_commands);
+    all.filter_map(|(key, id)| Some((key.0?, id))).collect()
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String", into = "String")]
+pub struct GlobalKey(pub Option<Chord>);
+
+impl TryFrom<String> for GlobalKey {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        if text.trim().is_empty() {
+            return Ok(Self(None));
+        }
+        let chord = text.parse::<Chord>().map_err(|error| error.to_string())?;
+        let types = matches!(chord.key, Key::Char(_) | Key::Space | Key::Enter | Key::Backspace);
+        if types && Modifiers::SHIFT.contains(chord.modifiers) {
+            return Err(format!(
+                "`{chord}` could no longer be typed; add `Ctrl`, `Alt` or `Super`"
+            ));
+        }
+        Ok(Self(Some(chord)))
+    }
+}
+
+impl From<GlobalKey> for String {
+    fn from(key: GlobalKey) -> Self {
+        key.0.map(|chord| chord.to_string()).unwrap_or_default()
+    }
+}

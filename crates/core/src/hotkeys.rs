@@ -1,0 +1,125 @@
+//! Keeps the desktop's global keys in line with the config and the commands that exist.
+
+use std::{cell::RefCell, collections::HashMap, rc::Rc};
+
+use deskhand_desktop::{Chord, Finding, Key, Modifiers};
+
+use crate::{
+    Error, Host, Registration, Service,
+    builtin::TOGGLE,
+    command::{Args, Caller},
+    config::{CommandSettings, PaletteSettings, assigned_keys},
+};
+
+/// Tried in order when the palette's own key cannot be had, so that some key always opens it.
+const SPARE_PALETTE_KEYS: [Chord; 4] = [
+    Chord::new(Modifiers::SUPER, Key::Space),
+    Chord::new(Modifiers::CTRL.union(Modifiers::ALT), Key::Space),
+    Chord::new(Modifiers::SUPER.union(Modifiers::ALT), Key::Space),
+    Chord::new(Modifiers::CTRL.union(Modifiers::SUPER), Key::Space),
+];
+
+pub struct Hotkeys {
+    host: Host,
+    state: RefCell<State>,
+    _subscriptions: [Registration; 2],
+}
+
+#[derive(Default)]
+struct State {
+    /// The command of each chord that the config asks for, in its order.
+    wanted: Vec<(Chord, String)>,
+    bound: HashMap<Chord, String>,
+    refused: Vec<Finding>,
+}
+
+impl Service for Hotkeys {
+    fn start(host: &Host) -> Rc<Self> {
+        let hotkeys = Rc::new_cyclic(|weak: &std::rc::Weak<Self>| {
+            let weak = weak.clone();
+            let sync = move || weak.upgrade().iter().for_each(|hotkeys| hotkeys.sync());
+            Self {
+                host: host.clone(),
+                state: RefCell::default(),
+                _subscriptions: [
+                    host.config.changed.subscribe(sync.clone()),
+                    host.commands.changed.subscribe(sync),
+                ],
+            }
+        });
+        hotkeys.sync();
+        hotkeys
+    }
+}
+
+impl Hotkeys {
+    /// The chord that really runs a command now.
+    pub fn key_of(&self, id: &str) -> Option<Chord> {
+        let state = self.state.borrow();
+        let chords = state.wanted.iter().map(|(chord, _)| *chord).chain(SPARE_PALETTE_KEYS);
+        chords.into_iter().find(|chord| state.bound.get(chord).is_some_and(|bound| bound == id))
+    }
+
+    /// The keys in the config that do nothing, and why.
+    pub fn refused(&self) -> Vec<Finding> {
+        self.state.borrow().refused.clone()
+    }
+
+    pub fn pressed(&self, chord: Chord) {
+        let Some(id) = self.state.borrow().bound.get(&chord).cloned() else { return };
+        let host = self.host.clone();
+        self.host.perform(async move { host.run(&id, Args::default(), Caller::Key).await });
+    }
+
+    fn sync(&self) {
+        let (config, keyboard) = (&self.host.config, &self.host.desktop.display.keyboard);
+        let mut wanted: Vec<(Chord, String)> = Vec::new();
+        for (chord, id) in
+            assigned_keys(&config.get::<PaletteSettings>(), &config.get::<CommandSettings>())
+        {
+            if self.host.commands.get(id).is_some() {
+                wanted.retain(|(earlier, _)| *earlier != chord);
+                wanted.push((chord, id.into()));
+            }
+        }
+        let mut state = self.state.borrow_mut();
+        if wanted == state.wanted || !keyboard.can_bind() {
+            return;
+        }
+
+        let mut before = std::mem::take(&mut state.bound);
+        let mut bound = HashMap::new();
+        let mut bind = |chord: Chord, id: &str| {
+            if before.remove(&chord).is_none() {
+                keyboard.bind(chord)?;
+            }
+            bound.insert(chord, id.to_owned());
+            Ok::<_, deskhand_desktop::Error>(())
+        };
+        let mut refused = Vec::new();
+        for (chord, id) in &wanted {
+            let Err(cause) = bind(*chord, id) else { continue };
+            let is_free = |spare: &&Chord| wanted.iter().all(|(chord, _)| chord != *spare);
+            let mut spares = SPARE_PALETTE_KEYS.iter().filter(|_| id == TOGGLE).filter(is_free);
+            let (detail, fix) = match spares.find(|spare| bind(**spare, id).is_ok()) {
+                Some(spare) => (
+                    format!("Press {spare} to open Deskhand: {cause}"),
+                    "Free that key, or set `hotkey` under [palette] in config.toml",
+                ),
+                None => (
+                    format!("{chord} cannot run `{id}`: {cause}"),
+                    "Free that key, or choose another in config.toml",
+                ),
+            };
+            refused.push(Finding::fails(format!("Key {chord}"), detail, fix));
+        }
+        before.into_keys().for_each(|chord| keyboard.unbind(chord));
+
+        let news = refused.iter().find(|finding| !state.refused.contains(finding));
+        if let Some(finding) = news {
+            self.host.report(&Error::failed(&finding.detail));
+        }
+        *state = State { wanted, bound, refused };
+        self.host.palette().refresh();
+    }
+}

@@ -1,0 +1,104 @@
+//! What features may ask of the palette. The `ui` crate provides it.
+
+use std::rc::Rc;
+
+use crate::{screen::Screen, tasks::LocalFuture};
+
+/// All but [`refresh`](Self::refresh), [`redraw`](Self::redraw) and [`notify`](Self::notify) take
+/// effect at once, and are for commands and actions: a [`Screen`]'s own methods must not call them.
+pub trait Palette {
+    /// Gives the palette the screen that it opens on.
+    fn set_root(&self, root: Rc<dyn Fn() -> Box<dyn Screen>>);
+
+    fn toggle(&self);
+
+    /// Shows the root search with `query` typed.
+    fn search(&self, query: &str);
+
+    fn open(&self, opening: Opening);
+
+    /// Replaces the query of the screen in front.
+    fn set_query(&self, query: &str);
+
+    fn back(&self);
+
+    /// Gives the keyboard back to the window that had it, and forgets the visit.
+    fn hide(&self);
+
+    fn is_visible(&self) -> bool;
+
+    /// Searches again before the next frame, keeping the selection.
+    fn refresh(&self);
+
+    /// Draws the same rows again, as when an icon has arrived.
+    fn redraw(&self);
+
+    /// The position of the answer chosen; `None` for Esc, or if a question is already on screen.
+    /// Dropping the future takes the question back.
+    fn ask(&self, question: Question) -> LocalFuture<Option<usize>>;
+
+    fn is_asking(&self) -> bool;
+
+    /// Shows a short message that takes no focus and replaces the last.
+    fn notify(&self, notice: Notice);
+
+    /// What is on screen, as `palette.state` returns it.
+    fn state(&self) -> serde_json::Value;
+}
+
+pub struct Opening {
+    /// The id of the command that opened it.
+    pub origin: String,
+    pub screen: Box<dyn Screen>,
+    pub entrance: Entrance,
+    pub query: String,
+    /// Start in the selected row's first empty field.
+    pub in_fields: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entrance {
+    /// Over the screen in front, which going back returns to.
+    Push,
+    /// In place of all others.
+    Root,
+    /// As `Root`, but hides the palette if it shows a screen of this origin.
+    Toggle,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Question {
+    pub title: String,
+    pub body: String,
+    /// From left to right.
+    pub answers: Vec<String>,
+    /// The answer that Enter gives.
+    pub default: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Notice {
+    pub tone: Tone,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Neutral,
+    Success,
+    Failure,
+}
+
+impl Notice {
+    pub fn neutral(text: impl Into<String>) -> Self {
+        Self { tone: Tone::Neutral, text: text.into() }
+    }
+
+    pub fn success(text: impl Into<String>) -> Self {
+        Self { tone: Tone::Success, text: text.into() }
+    }
+
+    pub fn failure(text: impl Into<String>) -> Self {
+        Self { tone: Tone::Failure, text: text.into() }
+    }
+}

@@ -1,0 +1,166 @@
+//! Screens are data: a feature says which rows there are, and the palette draws those in view.
+
+use std::rc::Rc;
+
+use deskhand_desktop::{Chord, Offer};
+use futures_lite::FutureExt;
+
+use crate::{
+    Host, Result,
+    command::{Arg, Args, Caller},
+    icon::Icon,
+    tasks::LocalFuture,
+};
+
+/// One visit to a list. It is dropped when the user leaves it.
+///
+/// Rows are counted from 0 through all sections. They stay as they are until the next `search`; a
+/// screen whose data changes calls [`Palette::refresh`](crate::palette::Palette::refresh).
+pub trait Screen {
+    fn traits(&self) -> Traits;
+
+    /// `filter` is a position in [`Traits::filters`].
+    fn search(&mut self, query: &str, filter: usize) -> Vec<Section>;
+
+    fn row(&self, index: usize) -> Row;
+
+    /// Where the row with this id is now, so that the selection can follow it through a refresh.
+    fn position(&self, id: &str) -> Option<usize>;
+
+    /// What can be done with a row, or with none when the list is empty. Enter runs the first,
+    /// and Ctrl+Enter the second unless another has that chord.
+    fn actions(&self, index: Option<usize>) -> Vec<Action>;
+
+    /// The row that a new search selects.
+    fn preselected(&self) -> usize {
+        0
+    }
+
+    /// What Ctrl and a digit run, counted from 0.
+    fn slot(&self, _slot: usize) -> Option<Action> {
+        None
+    }
+
+    /// What the row becomes when it is dragged to another app.
+    fn drag(&self, _index: usize) -> Option<Offer> {
+        None
+    }
+}
+
+/// How a screen presents itself.
+#[derive(Clone, Debug, Default)]
+pub struct Traits {
+    /// Named in the footer.
+    pub title: String,
+    pub icon: Option<Icon>,
+    /// In the empty search field.
+    pub placeholder: String,
+    /// In place of an empty list.
+    pub empty: String,
+    /// What Ctrl+F offers; the first is everything.
+    pub filters: Vec<String>,
+    /// It answers one question for another program: Esc ends it at once, and nothing lies behind.
+    pub modal: bool,
+    /// The query is a password: it is drawn as dots, and cannot be copied or read out.
+    pub secret: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Section {
+    pub title: Option<String>,
+    pub rows: usize,
+}
+
+impl Section {
+    pub fn titled(title: impl Into<String>, rows: usize) -> Self {
+        Self { title: Some(title.into()), rows }
+    }
+
+    pub fn untitled(rows: usize) -> Self {
+        Self { title: None, rows }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Row {
+    pub id: String,
+    pub title: String,
+    pub subtitle: Option<String>,
+    pub icon: Option<Icon>,
+    pub alias: Option<String>,
+    /// Drawn as keycaps at the right.
+    pub key: Option<Chord>,
+    /// At the right where there is no key, such as the kind of thing that it is.
+    pub detail: Option<String>,
+    /// A dot under the icon.
+    pub running: bool,
+    /// Shown as its chord while Ctrl is held.
+    pub slot: Option<usize>,
+    /// Fields after the query, which Tab walks.
+    pub fields: Vec<Arg>,
+}
+
+#[derive(Clone)]
+pub struct Action {
+    pub title: String,
+    pub icon: Option<Icon>,
+    pub chord: Option<Chord>,
+    /// Whether the action menu shows it. One that it does not show has only its chord.
+    pub listed: bool,
+    run: Rc<dyn Fn(Input) -> LocalFuture<Result<()>>>,
+}
+
+/// What the palette held when an action was chosen.
+#[derive(Clone)]
+pub struct Input {
+    pub host: Host,
+    pub query: String,
+    /// The row's fields that were filled in.
+    pub args: Args,
+}
+
+impl Action {
+    /// The palette stays open unless `run` hides it. An error is shown as a notice.
+    pub fn new(title: impl Into<String>, run: impl AsyncFn(Input) -> Result<()> + 'static) -> Self {
+        let run = Rc::new(run);
+        let run = move |input| {
+            let run = run.clone();
+            async move { run(input).await }.boxed_local()
+        };
+        Self { title: title.into(), icon: None, chord: None, listed: true, run: Rc::new(run) }
+    }
+
+    /// Runs a command with `args`.
+    pub fn command(title: impl Into<String>, id: &str, args: Args) -> Self {
+        let id = id.to_owned();
+        Self::new(title, async move |input| {
+            input.host.run(&id, args.clone(), Caller::Palette).await.map(drop)
+        })
+    }
+
+    /// Puts `text` on the clipboard, hides the palette and says so.
+    pub fn copy(title: impl Into<String>, text: String) -> Self {
+        Self::new(title, async move |Input { host, .. }| {
+            host.desktop.display.clipboard.set(Offer::text(&text))?;
+            host.palette().hide();
+            host.palette().notify(crate::palette::Notice::success("Copied"));
+            Ok(())
+        })
+    }
+
+    pub fn icon(self, icon: impl Into<Icon>) -> Self {
+        Self { icon: Some(icon.into()), ..self }
+    }
+
+    pub fn chord(self, chord: Chord) -> Self {
+        Self { chord: Some(chord), ..self }
+    }
+
+    pub fn unlisted(self) -> Self {
+        Self { listed: false, ..self }
+    }
+
+    pub fn run(&self, input: Input) -> LocalFuture<Result<()>> {
+        (self.run)(input)
+    }
+}

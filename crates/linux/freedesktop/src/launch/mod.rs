@@ -1,0 +1,88 @@
+//! Starts applications. An error here is the end of a sentence that begins "Cannot start X: ".
+
+mod activation;
+mod exec;
+mod process;
+mod scope;
+mod terminal;
+
+use std::path::Path;
+
+use deskhand_desktop::{Finding, Launch};
+
+pub use self::exec::program_name;
+use self::process::Process;
+use crate::{
+    Session,
+    entries::{Entry, action_group},
+    keyfile,
+};
+
+pub fn launch(session: &Session, launch: &Launch) -> Result<(), String> {
+    let (app, environment) = (&launch.app, &session.environment);
+    let file = app.path.display();
+    // Command lines are read when needed, so that the index does not hold thousands of them.
+    let bytes = keyfile::read(&app.path).map_err(|error| format!("cannot read {file}: {error}"))?;
+    let entry = Entry::parse(&bytes, &[]);
+    let main = entry.main()?;
+    let group = match &launch.action {
+        Some(id) => entry.group(&action_group(id)).ok_or(format!("it has no action \"{id}\""))?,
+        None => main,
+    };
+
+    let mut no_exec = format!("{file} has no Exec line");
+    if main.get("DBusActivatable").is_true() {
+        match activation::activate(&session.bus, launch) {
+            Ok(()) => return Ok(()),
+            Err(cause) => no_exec = format!("{cause}, and {no_exec}"),
+        }
+    }
+    let exec = group.get("Exec").text().ok_or(no_exec)?;
+    let commands = exec::expand(&exec, app, &launch.open)
+        .map_err(|fault| format!("the Exec line of {file} {fault}"))?;
+    let folder = main.get("Path").text().map(|path| environment.expand_home(Path::new(&path)));
+    for command in commands {
+        let mut process = Process {
+            app_id: &app.id,
+            command,
+            folder: folder.as_deref(),
+            activation_token: launch.activation_token.as_deref(),
+        };
+        if main.get("Terminal").is_true() {
+            // A terminal would flash and close without telling anybody that it is missing.
+            let program = process.program(environment)?;
+            let mut wrapped = terminal::command(environment, &launch.terminal)?;
+            wrapped.push(program.to_string_lossy().into_owned());
+            wrapped.extend(process.command.drain(1..));
+            process.command = wrapped;
+        }
+        process.start(session)?;
+    }
+    Ok(())
+}
+
+pub fn reveal(session: &Session, path: &Path) -> Result<(), String> {
+    let path = std::path::absolute(path).map_err(|error| error.to_string())?;
+    path.symlink_metadata().map_err(|error| error.to_string())?;
+    if activation::show_in_file_manager(&session.bus, &path).is_ok() {
+        return Ok(());
+    }
+    if session.environment.find_program("xdg-open").is_none() {
+        return Err("no file manager answered. Install one, and xdg-utils".into());
+    }
+    let folder = path.parent().unwrap_or(&path).to_string_lossy().into_owned();
+    let command = vec!["xdg-open".into(), folder];
+    Process { app_id: "xdg-open", command, folder: None, activation_token: None }.start(session)
+}
+
+pub fn diagnose(session: &Session) -> [Finding; 2] {
+    let terminal = match terminal::command(&session.environment, &[]) {
+        Ok(command) => Finding::works("Terminal", shell_words::join(command)),
+        Err(_) => Finding::fails("Terminal", "none was found", terminal::HOW_TO_GET_ONE),
+    };
+    let started = match session.bus.connection_to(scope::SYSTEMD) {
+        Some(_) => "each gets its own systemd scope",
+        None => "each gets its own session; no systemd user manager is on the bus",
+    };
+    [terminal, Finding::works("Started apps", started)]
+}

@@ -37,6 +37,8 @@ pub struct Shared {
     pub events: Events,
     /// Other programs' windows have changed while the palette is open.
     pub windows_changed: Signal,
+    /// The palette is opening, and has not drawn yet.
+    pub palette_shown: Signal,
     pub look_changed: Signal,
     look: RefCell<Look>,
     pub(crate) providers: Roster<dyn Provider>,
@@ -71,6 +73,7 @@ impl Host {
             storage: Storage::default(),
             events: Events::default(),
             windows_changed: Signal::default(),
+            palette_shown: Signal::default(),
             look_changed: Signal::default(),
             look: RefCell::default(),
             providers: Roster::default(),

@@ -124,13 +124,7 @@ impl Surfaces for FakeDesktop {
     }
 
     fn show(&self, id: SurfaceId, placement: Placement) -> Result<()> {
-        let (scale, backdrop) = (self.scale.get(), self.backdrop.get());
-        let pixels = |logical: f32| (logical * scale).round() as u32;
-        let margin = if backdrop == Backdrop::Opaque { 0 } else { pixels(placement.margin) };
-        let (width, height) = (pixels(placement.width), pixels(placement.height));
-        let size = Size { width: width + 2 * margin, height: height + 2 * margin };
-        let panel = Rect { x: margin as i32, y: margin as i32, width, height };
-        let geometry = Geometry { size, panel, scale, backdrop };
+        let geometry = placement.on(self.scale.get(), self.backdrop.get());
         self.surface(id, |surface| {
             surface.geometry = Some(geometry);
             surface.pixels.clear();

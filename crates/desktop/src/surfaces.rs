@@ -53,6 +53,18 @@ pub struct Placement {
     pub anchor: Anchor,
 }
 
+impl Placement {
+    /// What it comes to on a monitor that has room for all of it.
+    pub fn on(self, scale: f32, backdrop: Backdrop) -> Geometry {
+        let pixels = |logical: f32| (logical * scale).round() as u32;
+        let margin = if backdrop == Backdrop::Opaque { 0 } else { pixels(self.margin) };
+        let (width, height) = (pixels(self.width), pixels(self.height));
+        let size = Size { width: width + 2 * margin, height: height + 2 * margin };
+        let panel = Rect { x: margin as i32, y: margin as i32, width, height };
+        Geometry { size, panel, scale, backdrop }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Anchor {
     /// The panel's top edge lies this fraction of the way down the work area.

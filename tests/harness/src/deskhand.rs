@@ -63,6 +63,15 @@ impl Session {
             daemon: RefCell::new(None),
         }
     }
+
+    /// For a binary that may be either kind of build: both find this config, and so neither shows
+    /// its welcome.
+    pub fn configured_deskhand(&self, binary: impl AsRef<Path>, config: &str) -> Deskhand<'_> {
+        self.deskhand(&binary, "deskhand-dev").write_config(config);
+        let deskhand = self.deskhand(binary, "deskhand");
+        deskhand.write_config(config);
+        deskhand
+    }
 }
 
 impl Deskhand<'_> {

@@ -236,6 +236,15 @@ impl Session {
         self.act("set the scale", |seat| seat.display.set_scale(&self.sandbox, scale));
     }
 
+    /// Chooses the icon theme and the colour scheme, in GTK's settings file.
+    #[track_caller]
+    pub fn set_look(&self, icon_theme: &str, dark: bool) {
+        let settings = format!(
+            "[Settings]\ngtk-icon-theme-name={icon_theme}\ngtk-application-prefer-dark-theme={dark}\n"
+        );
+        self.write(self.dir("XDG_CONFIG_HOME").join("gtk-3.0/settings.ini"), settings);
+    }
+
     #[track_caller]
     pub fn screenshot(&self) -> Screenshot {
         self.seat().display.screenshot(&self.sandbox).or_fail("take a screenshot")

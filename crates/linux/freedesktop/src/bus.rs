@@ -53,7 +53,8 @@ impl Bus {
     /// The connection, if `service` is running. This never starts it.
     pub fn connection_to(&self, service: &str) -> Option<Connection> {
         let bus = self.connection()?;
-        let ask = bus.call_method(Some(DAEMON), DAEMON_PATH, Some(DAEMON), "NameHasOwner", &service);
+        let ask =
+            bus.call_method(Some(DAEMON), DAEMON_PATH, Some(DAEMON), "NameHasOwner", &service);
         let running: bool = wait(BUS_TIMEOUT, ask)?.ok()?.body().deserialize().ok()?;
         running.then_some(bus)
     }
@@ -74,7 +75,8 @@ pub async fn signals(
     member: &'static str,
     about: Option<&'static str>,
 ) -> zbus::Result<MessageStream> {
-    let mut rule = MatchRule::builder().msg_type(Type::Signal).interface(interface)?.member(member)?;
+    let mut rule =
+        MatchRule::builder().msg_type(Type::Signal).interface(interface)?.member(member)?;
     if let Some(argument) = about {
         rule = rule.arg(0, argument)?;
     }

@@ -141,8 +141,9 @@ fn arm(fill: &impl Fn(&mut Plan), sender: &Sender<Message>) -> notify::Result<Re
     let on_event = {
         let (plan, sender) = (plan.clone(), sender.clone());
         move |event: notify::Result<Event>| {
-            let matters =
-                |event: Event| event.need_rescan() || event.paths.iter().any(|it| plan.concerns(it));
+            let matters = |event: Event| {
+                event.need_rescan() || event.paths.iter().any(|it| plan.concerns(it))
+            };
             if event.is_ok_and(matters) {
                 sender.send(Message::Changed).ok();
             }

@@ -66,7 +66,10 @@ fn kde(bytes: &[u8]) -> Look {
         channels.sum::<Result<u32, _>>().ok()
     });
     let by_name = text("General", "ColorScheme").map(is_dark_theme);
-    Look { dark: background.map(|sum| sum < 3 * 128).or(by_name), icon_theme: text("Icons", "Theme") }
+    Look {
+        dark: background.map(|sum| sum < 3 * 128).or(by_name),
+        icon_theme: text("Icons", "Theme"),
+    }
 }
 
 /// Only xfconf writes this file, always with one property a line.

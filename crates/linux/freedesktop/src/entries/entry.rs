@@ -90,7 +90,8 @@ fn is_shown(main: &Group, environment: &Environment) -> bool {
 fn label(value: Value) -> Option<String> {
     let text = value.text()?;
     let text = &text[..text.floor_char_boundary(MAX_LABEL_BYTES)];
-    let words: Vec<_> = text.split(char::is_control).map(str::trim).filter(|it| !it.is_empty()).collect();
+    let words: Vec<_> =
+        text.split(char::is_control).map(str::trim).filter(|it| !it.is_empty()).collect();
     (!words.is_empty()).then(|| words.join(" "))
 }
 

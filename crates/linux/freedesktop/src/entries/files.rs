@@ -38,7 +38,8 @@ impl Listing {
             let mut subfolders = Vec::new();
             for child in folder.read_dir().into_iter().flatten().flatten() {
                 let (Ok(kind), name) = (child.file_type(), child.file_name()) else { continue };
-                let (name, path, is_link) = (name.to_string_lossy(), child.path(), kind.is_symlink());
+                let (name, path, is_link) =
+                    (name.to_string_lossy(), child.path(), kind.is_symlink());
                 match name.strip_suffix(".desktop") {
                     Some(stem) if !kind.is_dir() && !stem.is_empty() => {
                         files.push(EntryFile { id: [&prefix, stem].concat(), path, is_link });

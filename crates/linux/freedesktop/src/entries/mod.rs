@@ -48,7 +48,8 @@ pub fn scan(environment: &Environment) -> Scan {
             Err(error) => Err(error.to_string()),
             Ok(metadata) => {
                 // Packages set the modification time to when they were built.
-                let born = metadata.created().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
+                let born =
+                    metadata.created().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
                 let installed = born.map_or(metadata.ctime().max(0) as u64, |age| age.as_secs());
                 let app = Entry::parse(&bytes, &languages).app(environment);
                 app.map(|app| app.map(|app| App { installed, ..app })).map_err(String::from)

@@ -51,7 +51,8 @@ impl Service<'_> {
     fn call(&self, method: &str, arguments: &(impl Serialize + DynamicType)) -> Result<(), String> {
         let bus = self.bus.connection().ok_or("there is no session bus")?;
         let path = format!("/{}", self.name.replace('.', "/").replace('-', "_"));
-        let call = bus.call_method(Some(self.name), &*path, Some(self.interface), method, arguments);
+        let call =
+            bus.call_method(Some(self.name), &*path, Some(self.interface), method, arguments);
         match bus::wait(PATIENCE, call) {
             Some(Err(error)) => Err(format!("D-Bus activation failed ({error})")),
             // One that is slow is still starting, and trying another way would open it twice.

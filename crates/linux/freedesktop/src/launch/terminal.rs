@@ -39,8 +39,7 @@ pub fn command(environment: &Environment, configured: &[String]) -> Result<Vec<S
     }
     let from_variable = environment.text("TERMINAL").and_then(|it| shell_words::split(it).ok());
     let on_wayland = environment.text("WAYLAND_DISPLAY").is_some();
-    let mut known = KNOWN.iter()
-        .map(|(name, _)| vec![name.to_string()]);
+    let mut known = KNOWN.iter().map(|(name, _)| vec![name.to_string()]);
     let candidates = known.next().into_iter().chain(from_variable).chain(known);
     let can_run = |command: &Vec<String>| {
         let program = command.first().and_then(|program| environment.find_program(program));
@@ -56,7 +55,8 @@ fn with_flags(mut command: Vec<String>) -> Vec<String> {
     let name = command.first().map_or("", |program| file_name(program));
     let flags = KNOWN.iter().find(|(known, _)| *known == name).map_or(&["-e"][..], |it| it.1);
     if !command.last().is_some_and(|last| matches!(last.as_str(), "-e" | "-x" | "--")) {
-        let missing: Vec<_> = flags.iter().filter(|flag| !command.iter().any(|it| it == *flag)).collect();
+        let missing: Vec<_> =
+            flags.iter().filter(|flag| !command.iter().any(|it| it == *flag)).collect();
         command.extend(missing.into_iter().map(|flag| flag.to_string()));
     }
     command

@@ -1,0 +1,147 @@
+//! Turns the model into widgets. Nothing here changes what the palette does.
+
+mod bars;
+mod dialog;
+mod menu;
+mod rows;
+
+use deskhand_core::icon::{Icon, IconLookup, IconSource};
+use deskhand_desktop::Anchor;
+use iced_core::{Alignment, Color, Length, Size};
+
+use super::{model::Model, pointer::Target, visit::Visit};
+use crate::{
+    panel::{Form, Panel},
+    scene::Element,
+    theme::{ICON_SIZE, Theme},
+    widgets::{Layers, Preedit, Spot, label, picture, row, symbol},
+};
+
+const PANEL: Size = Size::new(750.0, 475.0);
+const RADIUS: f32 = 26.0;
+const SHADOW: f32 = 40.0;
+const SEARCH_BAR: f32 = 56.0;
+const FOOTER: f32 = 52.0;
+/// Between the panel's edge and a row or a menu.
+const INSET: f32 = 8.0;
+const FROM_TOP: f32 = 0.18;
+
+/// What every part of the view needs.
+#[derive(Clone, Copy)]
+pub struct Style<'a> {
+    pub theme: Theme,
+    pub icons: Option<&'a dyn IconSource>,
+    /// Device pixels to a logical one.
+    pub scale: f32,
+}
+
+/// `None` while there is nothing to show.
+pub fn form(model: &Model, panel: &Panel<Target>, style: Style<'_>) -> Option<Form> {
+    let zoom = model.settings().interface_size.factor();
+    let form =
+        Form { size: PANEL, radius: RADIUS, shadow: SHADOW, anchor: Anchor::Top(FROM_TOP), zoom };
+    match (model.shown, &model.dialog) {
+        (true, _) if model.is_compact() => {
+            Some(Form { size: Size::new(PANEL.width, SEARCH_BAR), ..form })
+        }
+        (true, _) => Some(form),
+        (false, Some(asked)) => {
+            let size = panel.measure(dialog::view(asked, None, style).into(), dialog::WIDTH, zoom);
+            Some(Form { size, radius: dialog::RADIUS, anchor: Anchor::Top(0.3), ..form })
+        }
+        (false, None) => None,
+    }
+}
+
+pub fn view(model: &mut Model, style: Style<'_>, room: Size) -> Element<Target> {
+    let (is_compact, theme) = (model.is_compact(), style.theme);
+    let mut actions = Vec::new();
+    if let Some(front) = model.front_mut() {
+        front.list.fit((room.height - SEARCH_BAR - FOOTER).max(0.0));
+        actions = front.actions();
+    }
+    let open_menu = model.menu.as_mut().map(|open| menu::fit(open, room));
+
+    let hovered = model.pointer.hovered;
+    let Some(front) = model.front() else {
+        let alone = model.dialog.iter().map(|asked| dialog::view(asked, hovered, style));
+        return row().extend(alone).into();
+    };
+    let typing = Some(&model.preedit).filter(|_| model.dialog.is_none());
+    let mut layers = Layers::new();
+    let search_bar = bars::search(model, front, typing.filter(|_| model.menu.is_none()), style);
+    layers.push(Spot::Down(0.0), search_bar);
+    if is_compact {
+        return layers.into();
+    }
+    layers.push(Spot::Down(SEARCH_BAR - rows::OVERLAP), rows::view(model, front, style, room));
+    layers.push(Spot::Bottom(Alignment::Start), bars::footer(front, &actions, hovered, style));
+
+    let outside = || row().width(Length::Fill).height(Length::Fill).target(Target::Outside, None);
+    if let (Some(open), Some(height)) = (&model.menu, open_menu) {
+        layers.push(Spot::Middle, outside());
+        let (spot, card) = menu::view(open, height, typing, hovered, style);
+        layers.push(spot, card);
+    }
+    if let Some(asked) = &model.dialog {
+        layers.push(Spot::Middle, outside().plate(theme.scrim(), RADIUS));
+        let card = dialog::view(asked, hovered, style).plate(theme.raised(), dialog::RADIUS);
+        layers.push(Spot::Middle, card.outline(theme.border()).shadow(theme.shadow(), 24.0));
+    }
+    layers.into()
+}
+
+impl Style<'_> {
+    /// What stands at the left of a row. `title` gives the initial of one that has no picture.
+    fn icon(self, icon: &Icon, title: &str) -> Element<Target> {
+        let tile = |character| {
+            let side = ICON_SIZE - 2.0;
+            row().width(side).height(side).centred().plate(Theme::tile(character), 6.0)
+        };
+        let initial = || {
+            let first = title.chars().find(|it| it.is_alphanumeric()).unwrap_or('?');
+            tile(first).push(label(&first.to_uppercase().to_string(), 13.0, Color::WHITE))
+        };
+        let slot = row().width(ICON_SIZE).height(ICON_SIZE).centred();
+        match icon {
+            Icon::Symbol(drawing) => {
+                slot.push(tile(drawing.unicode()).push(symbol(*drawing, 14.0, Color::WHITE)))
+            }
+            Icon::Initial => slot.push(initial()),
+            Icon::Themed(name) => match self.look_up(name) {
+                IconLookup::Ready(bitmap) => {
+                    slot.push(picture(bitmap, ICON_SIZE, self.theme.text()))
+                }
+                IconLookup::Loading => slot,
+                IconLookup::Missing => slot.push(initial()),
+            },
+        }
+        .into()
+    }
+
+    pub fn icon_pixels(self) -> u32 {
+        (ICON_SIZE * self.scale).round() as u32
+    }
+
+    fn look_up(self, name: &str) -> IconLookup {
+        self.icons.map_or(IconLookup::Missing, |icons| icons.get(name, self.icon_pixels()))
+    }
+
+    /// The background of something that can be selected and pointed at.
+    fn tint(self, selected: bool, hovered: bool) -> Color {
+        match (selected, hovered) {
+            (true, _) => self.theme.selection(),
+            (false, true) => self.theme.hover(),
+            (false, false) => Color::TRANSPARENT,
+        }
+    }
+}
+
+/// The preedit for the one field of a visit that has the keyboard.
+fn typing_in<'a>(
+    visit: &Visit,
+    field: Option<usize>,
+    typing: Option<&'a Preedit>,
+) -> Option<&'a Preedit> {
+    typing.filter(|_| visit.in_field == field)
+}

@@ -38,7 +38,7 @@ pub enum IconLookup {
     Missing,
 }
 
-/// Turns [`Icon::Themed`] into pixels. No call waits for the disk.
+/// Turns [`Icon::Themed`] into pixels. No call waits for a file to be found or decoded.
 pub trait IconSource {
     /// Called for each visible row in each frame.
     fn get(&self, name: &str, pixels: u32) -> IconLookup;

@@ -1,14 +1,27 @@
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use crate::{Pending, Result};
+use crate::{Error, Pending, Result};
 
 pub trait Clipboard {
     /// Takes the clipboard, and serves `offer` until another program takes it.
     fn set(&self, offer: Offer) -> Result<()>;
 
-    /// The clipboard's text, empty if it holds none. An owner that stalls for two seconds, or has
-    /// more than `limit` bytes, is an error.
+    /// The clipboard's text, empty if it holds none. An owner that stalls, or has more than
+    /// `limit` bytes, is an error.
     fn text(&self, limit: usize) -> Pending<String>;
+}
+
+/// How long the clipboard's owner may take over each part of its answer.
+pub const CLIPBOARD_PATIENCE: Duration = Duration::from_secs(2);
+
+impl Error {
+    pub fn clipboard_stalled() -> Self {
+        Self::Failed("The app that holds the clipboard does not answer. Copy again".into())
+    }
+
+    pub fn clipboard_over(limit: usize) -> Self {
+        Self::Failed(format!("The clipboard holds more than the {} KB that fit", limit / 1024))
+    }
 }
 
 /// One piece of content in each of its forms, by MIME type, the richest first.

@@ -234,7 +234,7 @@ impl Clipboard for FakeDesktop {
         let bytes = self.clipboard.borrow().get(Offer::TEXT).cloned().unwrap_or_default();
         Box::pin(std::future::ready(match bytes.len() <= limit {
             true => Ok(String::from_utf8_lossy(&bytes).into()),
-            false => Err(Error::Failed("The clipboard holds too much".into())),
+            false => Err(Error::clipboard_over(limit)),
         }))
     }
 }

@@ -120,5 +120,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// An answer that another program gives later. It makes progress while [`Connection::wait`] runs.
 pub type Pending<T> = Pin<Box<dyn Future<Output = Result<T>>>>;
 
+/// A [`Pending`] answer, and what gives it. Dropping that without a word is a failure.
+pub fn pending<T: 'static>() -> (async_channel::Sender<Result<T>>, Pending<T>) {
+    let (reply, answer) = async_channel::bounded(1);
+    let unanswered = |_| Error::Failed("The desktop gave no answer. Try again".into());
+    (reply, Box::pin(async move { answer.recv().await.map_err(unanswered)? }))
+}
+
 /// Keeps a watch going. Dropping it ends the watch and frees its thread.
 pub type Watch = Box<dyn Send>;

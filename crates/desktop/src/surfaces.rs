@@ -54,6 +54,17 @@ pub struct Placement {
 }
 
 impl Placement {
+    /// Shrinks it to a work area of this logical size, and gives its panel's corner there.
+    pub fn within(self, width: f32, height: f32) -> (Self, (f32, f32)) {
+        let fitted = Self { width: self.width.min(width), height: self.height.min(height), ..self };
+        let spare = height - fitted.height;
+        let top = match self.anchor {
+            Anchor::Top(fraction) => (height * fraction).min(spare),
+            Anchor::Bottom(gap) => (spare - gap).max(0.0),
+        };
+        (fitted, ((width - fitted.width) / 2.0, top))
+    }
+
     /// What it comes to on a monitor that has room for all of it.
     pub fn on(self, scale: f32, backdrop: Backdrop) -> Geometry {
         let pixels = |logical: f32| (logical * scale).round() as u32;
@@ -103,6 +114,14 @@ pub struct Frame<'a> {
     pub pixels: &'a [u32],
     /// What differs from the frame before.
     pub damage: &'a [Rect],
+}
+
+impl Frame<'_> {
+    /// The whole rows that `area` lies in.
+    pub fn rows(&self, area: Rect) -> &[u32] {
+        let width = self.size.width as usize;
+        &self.pixels[area.y as usize * width..area.bottom() as usize * width]
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

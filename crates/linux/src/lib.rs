@@ -1,1 +1,51 @@
-//! Picks and joins the Linux back ends.
+//! Puts together a [`Desktop`] for the Linux session that this process is in.
+
+mod accessibility;
+pub mod memory;
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
+
+use deskhand_desktop::{Desktop, Display, Error, Result};
+pub use deskhand_freedesktop::applications;
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+fn no_display() -> Error {
+    let cause = "There is no display: neither WAYLAND_DISPLAY nor DISPLAY is set";
+    Error::Disconnected(format!("{cause}. Run Deskhand inside your desktop session"))
+}
+
+/// The same for all programs on one display, however each spells it.
+pub fn display_name() -> Result<String> {
+    if let Some(socket) = variable("WAYLAND_DISPLAY") {
+        return Ok(socket.rsplit('/').next().unwrap_or_default().into());
+    }
+    let name = variable("DISPLAY").ok_or_else(no_display)?;
+    let (host, number) = name.rsplit_once(':').unwrap_or(("", &name));
+    let host = if host == "unix" { "" } else { host };
+    Ok(format!("x11{host}:{}", number.split('.').next().unwrap_or_default()))
+}
+
+pub fn connect() -> Result<Desktop> {
+    Ok(Desktop {
+        display: display()?,
+        applications: applications(),
+        appearance: deskhand_freedesktop::appearance(),
+        accessibility: Rc::new(accessibility::AtSpi),
+    })
+}
+
+/// In a Wayland session Xwayland is no substitute: it sees neither the keys nor the windows.
+fn display() -> Result<Display> {
+    let Some(name) = variable("WAYLAND_DISPLAY") else {
+        return deskhand_x11::connect(&variable("DISPLAY").ok_or_else(no_display)?);
+    };
+    let socket = PathBuf::from(variable("XDG_RUNTIME_DIR").unwrap_or_default()).join(name);
+    deskhand_wayland::connect(&socket, variable("SWAYSOCK").as_deref().map(Path::new))
+}

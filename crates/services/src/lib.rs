@@ -1,1 +1,8 @@
-//! What features share.
+//! What features share. Each is a [`Service`](deskhand_core::Service): it starts with its first
+//! user and ends with its last.
+
+mod app_index;
+mod icons;
+
+pub use app_index::AppIndex;
+pub use icons::{Icons, RASTERISER_ARGUMENT, serve_as_rasteriser};

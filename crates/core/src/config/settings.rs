@@ -16,6 +16,8 @@ pub struct PaletteSettings {
     pub hotkey: GlobalKey,
     /// `system` follows the desktop's colour scheme.
     pub theme: ThemeChoice,
+    /// The icon theme's name; `""` follows the desktop.
+    pub icon_theme: String,
     /// Scales everything by 0.9, 1 or 1.15, on top of the monitor's scale.
     pub interface_size: InterfaceSize,
     /// Show only the search bar until you type or press Down.
@@ -31,6 +33,7 @@ impl Default for PaletteSettings {
         Self {
             hotkey: GlobalKey(Some(Chord::new(Modifiers::ALT, Key::Space))),
             theme: ThemeChoice::System,
+            icon_theme: String::new(),
             interface_size: InterfaceSize::Default,
             compact: false,
             escape: Escape::Back,

@@ -1,1 +1,125 @@
-//! The Wayland back end.
+//! The seam on Wayland compositors that have layer-shell. On sway, its IPC adds global keys.
+//!
+//! The compositor's events change one [`State`]. Each module adds the part of the seam that it is
+//! named for, and handles that part's events.
+
+mod clipboard;
+mod connection;
+mod globals;
+mod keyboard;
+mod layer;
+mod outputs;
+mod pointer;
+mod surfaces;
+mod sway;
+mod text_input;
+mod toplevels;
+mod windows;
+
+use std::{cell::RefCell, os::unix::net::UnixStream, path::Path, rc::Rc};
+
+use deskhand_desktop::{Display, Error, Event, Result, SurfaceEvent};
+use deskhand_kernel::Sleeper;
+use wayland_client::{Connection, EventQueue, QueueHandle, globals::registry_queue_init};
+
+use crate::{globals::Globals, sway::Sway};
+
+/// It fails with [`Error::Unsupported`] on a compositor that lacks a protocol that we need.
+pub fn connect(socket: &Path, sway_socket: Option<&Path>) -> Result<Display> {
+    let unreachable = |cause: &dyn std::fmt::Display| {
+        let socket = socket.display();
+        Error::Disconnected(format!("Cannot open {socket}: {cause}. Check WAYLAND_DISPLAY"))
+    };
+    let stream = UnixStream::connect(socket).map_err(|error| unreachable(&error))?;
+    let connection = Connection::from_socket(stream).map_err(|error| unreachable(&error))?;
+    let (list, mut queue) =
+        registry_queue_init(&connection).map_err(|error| unreachable(&error))?;
+    let mut state = State {
+        globals: Globals::bind(&list, &queue.handle())?,
+        queue: queue.handle(),
+        connection,
+        sway: sway_socket.and_then(|socket| {
+            Sway::connect(socket).inspect_err(|error| tracing::warn!("{error}")).ok()
+        }),
+        events: Vec::new(),
+        surfaces: Vec::new(),
+        outputs: Vec::new(),
+        keys: keyboard::Keys::default(),
+        pointer: pointer::Pointer::default(),
+        text_input: text_input::TextInput::default(),
+        selection: clipboard::Selection::default(),
+        toplevels: None,
+        last_serial: 0,
+    };
+    state.bind_the_rest(&list);
+    queue.roundtrip(&mut state).map_err(|error| unreachable(&error))?;
+    let sleeper = Sleeper::new().map_err(|error| Error::Failed(error.to_string()))?;
+    let wayland = Rc::new(Wayland { state: state.into(), queue: queue.into(), sleeper });
+    Ok(Display {
+        connection: wayland.clone(),
+        surfaces: wayland.clone(),
+        keyboard: wayland.clone(),
+        windows: wayland.clone(),
+        clipboard: wayland,
+    })
+}
+
+struct Wayland {
+    state: RefCell<State>,
+    queue: RefCell<EventQueue<State>>,
+    sleeper: Sleeper,
+}
+
+struct State {
+    connection: Connection,
+    queue: QueueHandle<Self>,
+    globals: Globals,
+    sway: Option<Sway>,
+    /// For the next `wait` to return.
+    events: Vec<Event>,
+    surfaces: Vec<surfaces::Surface>,
+    outputs: Vec<outputs::Output>,
+    keys: keyboard::Keys,
+    pointer: pointer::Pointer,
+    text_input: text_input::TextInput,
+    selection: clipboard::Selection,
+    /// Only where there is no sway to ask.
+    toplevels: Option<toplevels::Toplevels>,
+    /// Of the user's last key or click, which entitles us to the clipboard and to the focus.
+    last_serial: u32,
+}
+
+impl State {
+    /// Input belongs to the palette, and is dropped while there is none.
+    fn tell_palette(&mut self, event: SurfaceEvent) {
+        if let Some(id) = self.palette().map(|palette| palette.id) {
+            self.events.push(Event::Surface(id, event));
+        }
+    }
+
+    fn flush(&self) {
+        // The next `wait` reports a lost display.
+        let _ = self.connection.flush();
+    }
+}
+
+/// Handles the events of a kind of object with a method of [`State`].
+macro_rules! on_event {
+    ($object:ty, $data:ty, $method:ident $(, $children:item)?) => {
+        impl wayland_client::Dispatch<$object, $data> for $crate::State {
+            fn event(
+                state: &mut Self,
+                object: &$object,
+                event: <$object as wayland_client::Proxy>::Event,
+                data: &$data,
+                _: &wayland_client::Connection,
+                _: &wayland_client::QueueHandle<Self>,
+            ) {
+                state.$method(object, event, data);
+            }
+
+            $($children)?
+        }
+    };
+}
+use on_event;

@@ -1,0 +1,200 @@
+//! The keys typed into the palette, whether the compositor sends them or sway caught them first.
+
+use std::{
+    fs::File,
+    os::unix::fs::FileExt,
+    time::{Duration, Instant},
+};
+
+use deskhand_desktop::{Chord, Error, Keyboard, Modifiers, Result, SurfaceEvent};
+use deskhand_xkb::Keymap;
+use wayland_client::{
+    WEnum,
+    protocol::wl_keyboard::{self, KeyState, WlKeyboard},
+};
+
+use crate::{State, Wayland, on_event};
+
+/// From the kernel's keycodes to XKB's.
+const XKB_OFFSET: u32 = 8;
+const MAX_KEYMAP_BYTES: u32 = 4 << 20;
+/// sway stops holding keys back after this long, even if the palette never got the keyboard.
+const LONGEST_CATCH: Duration = Duration::from_secs(1);
+
+#[derive(Default)]
+pub struct Keys {
+    object: Option<WlKeyboard>,
+    keymap: Option<Keymap>,
+    /// The keymap's text, since the compositor sends it again for each change of keyboard.
+    keymap_text: Vec<u8>,
+    /// The modifiers that are held, those that are locked, and the layout.
+    state: (u32, u32, u32),
+    /// The delay and the interval.
+    repeat_timing: Option<(Duration, Duration)>,
+    repeating: Option<(u32, Instant)>,
+    has_focus: bool,
+    /// The keyboard has left the palette, and may yet come back in the same batch of events.
+    has_left: bool,
+    catch: Option<Catch>,
+}
+
+/// From a global key until sway is back in its own mode.
+struct Catch {
+    /// `None` once sway has been told to stop.
+    deadline: Option<Instant>,
+    caught: Vec<(u32, Modifiers)>,
+    /// Typed after those, but sent over the other socket.
+    later: Vec<SurfaceEvent>,
+}
+
+impl Keys {
+    pub fn deadlines(&self) -> [Option<Instant>; 2] {
+        [self.repeating.map(|(_, due)| due), self.catch.as_ref().and_then(|catch| catch.deadline)]
+    }
+
+    pub fn forget_palette(&mut self) {
+        (self.repeating, self.has_focus, self.has_left) = (None, false, false);
+        self.keymap.iter_mut().for_each(Keymap::cancel_compose);
+    }
+
+    fn press(&mut self, keycode: u32, held: u32, repeat: bool) -> Option<SurfaceEvent> {
+        let (keymap, (_, locked, group)) = (self.keymap.as_mut()?, self.state);
+        keymap.set_state(held | locked, group);
+        keymap.press(keycode, repeat).map(SurfaceEvent::Key)
+    }
+
+    fn load(&mut self, file: &File, size: u32) {
+        let mut text = vec![0; size.min(MAX_KEYMAP_BYTES) as usize];
+        if file.read_exact_at(&mut text, 0).is_ok() && text != self.keymap_text {
+            self.keymap = Keymap::from_text(&text).inspect_err(|it| tracing::warn!("{it}")).ok();
+            self.keymap_text = text;
+        }
+    }
+}
+
+impl Keyboard for Wayland {
+    fn can_bind(&self) -> bool {
+        self.state.borrow().sway.is_some()
+    }
+
+    fn bind(&self, chord: Chord) -> Result<()> {
+        let unsupported = || Error::Unsupported("this compositor has no way to bind keys".into());
+        self.state.borrow_mut().sway.as_mut().ok_or_else(unsupported)?.bind(chord)
+    }
+
+    fn unbind(&self, chord: Chord) {
+        self.state.borrow_mut().sway.iter_mut().for_each(|sway| sway.unbind(chord));
+    }
+
+    fn layouts(&self) -> Vec<Vec<char>> {
+        self.state.borrow().keys.keymap.as_ref().map(Keymap::layouts).unwrap_or_default()
+    }
+}
+
+impl State {
+    pub fn plug_keyboard(&mut self, is_there: bool) {
+        if is_there {
+            self.keys.object.get_or_insert_with(|| self.globals.seat.get_keyboard(&self.queue, ()));
+        } else if let Some(keyboard) = self.keys.object.take() {
+            // An unplugged keyboard leaves too, but the user has not turned away.
+            self.keys.forget_palette();
+            keyboard.release();
+        }
+    }
+
+    /// After each batch of events.
+    pub fn settle_keyboard(&mut self) {
+        if std::mem::take(&mut self.keys.has_left) {
+            self.tell_palette(SurfaceEvent::FocusLost);
+        }
+        let now = Instant::now();
+        if let (Some((keycode, due)), Some((_, interval))) =
+            (self.keys.repeating, self.keys.repeat_timing)
+            && due <= now
+        {
+            self.keys.repeating = Some((keycode, now + interval));
+            self.type_key(keycode, true);
+        }
+    }
+
+    pub fn start_catching_keys(&mut self) {
+        let deadline = Some(Instant::now() + LONGEST_CATCH);
+        let fresh = Catch { deadline, caught: Vec::new(), later: Vec::new() };
+        self.keys.catch.get_or_insert(fresh).deadline = deadline;
+    }
+
+    pub fn key_caught(&mut self, keycode: u32, modifiers: Modifiers) {
+        self.keys.catch.iter_mut().for_each(|catch| catch.caught.push((keycode, modifiers)));
+    }
+
+    /// Called once a global key has had its effect.
+    pub fn stop_catching_keys(&mut self) {
+        let awaits_focus = self.palette().is_some() && !self.keys.has_focus;
+        let is_over = |deadline: &mut Instant| !awaits_focus || *deadline <= Instant::now();
+        if self.keys.catch.as_mut().and_then(|catch| catch.deadline.take_if(is_over)).is_some() {
+            self.sway.iter_mut().for_each(|sway| sway.stop_catching());
+        }
+    }
+
+    /// Called when sway says that it has stopped, which is after the last key that it caught.
+    pub fn deliver_caught_keys(&mut self) {
+        let Some(Catch { caught, later, .. }) = self.keys.catch.take() else { return };
+        for (keycode, modifiers) in caught {
+            let held = self.keys.keymap.as_ref().map_or(0, |keymap| keymap.mask(modifiers));
+            self.keys.press(keycode, held, false).into_iter().for_each(|it| self.tell_palette(it));
+        }
+        later.into_iter().for_each(|event| self.tell_palette(event));
+    }
+
+    fn type_key(&mut self, keycode: u32, repeat: bool) {
+        let Some(event) = self.keys.press(keycode, self.keys.state.0, repeat) else { return };
+        match &mut self.keys.catch {
+            Some(catch) => catch.later.push(event),
+            None => self.tell_palette(event),
+        }
+    }
+
+    fn keyboard_event(&mut self, _: &WlKeyboard, event: wl_keyboard::Event, (): &()) {
+        use wl_keyboard::Event::*;
+        match event {
+            Keymap { fd, size, .. } => self.keys.load(&fd.into(), size),
+            RepeatInfo { rate, delay } => {
+                let delay = Duration::from_millis(delay.max(0) as u64);
+                self.keys.repeat_timing =
+                    (rate > 0).then(|| (delay, Duration::from_secs(1) / rate as u32));
+            }
+            Enter { serial, surface, .. } if self.is_palette(&surface) => {
+                (self.keys.has_focus, self.keys.has_left, self.last_serial) = (true, false, serial);
+            }
+            Leave { surface, .. } if self.is_palette(&surface) => {
+                self.keys.forget_palette();
+                // During a drag the keyboard goes to nobody.
+                self.keys.has_left = !self.selection.is_dragging;
+            }
+            Modifiers { mods_depressed, mods_latched, mods_locked, group, .. } => {
+                self.keys.state = (mods_depressed | mods_latched, mods_locked, group);
+                let Some(keymap) = &mut self.keys.keymap else { return };
+                keymap.set_state(self.keys.state.0, group);
+                let held = keymap.modifiers();
+                self.tell_palette(SurfaceEvent::Modifiers(held));
+            }
+            Key { serial, key, state: WEnum::Value(KeyState::Pressed), .. } => {
+                let (keycode, keys) = (key.saturating_add(XKB_OFFSET), &mut self.keys);
+                if keys.has_focus && keys.keymap.as_ref().is_some_and(|it| it.repeats(keycode)) {
+                    keys.repeating =
+                        keys.repeat_timing.map(|(delay, _)| (keycode, Instant::now() + delay));
+                }
+                self.last_serial = serial;
+                self.type_key(keycode, false);
+            }
+            Key { key, .. } => {
+                self.keys
+                    .repeating
+                    .take_if(|(keycode, _)| *keycode == key.saturating_add(XKB_OFFSET));
+            }
+            _ => {}
+        }
+    }
+}
+
+on_event!(WlKeyboard, (), keyboard_event);

@@ -1,0 +1,167 @@
+//! Global keys, as bindings that sway tells us of.
+//!
+//! The palette gets the keyboard a few milliseconds after its key. So that nothing typed meanwhile
+//! reaches the window behind, each binding also puts sway into a mode that catches the typing keys
+//! and reports them. Esc always leaves that mode.
+
+use std::{
+    collections::HashSet,
+    fs::File,
+    io::{self, Write},
+    os::unix::process::CommandExt,
+    process::{Child, Command, Stdio},
+    time::Duration,
+};
+
+use deskhand_desktop::{Chord, Error, Key, Modifiers, Result};
+use deskhand_xkb::keysym_name;
+
+use super::{Sway, config};
+
+pub const MODE: &str = "deskhand";
+const ESCAPE: u32 = 9;
+const LEAVE_MODE: &str = "mode default";
+
+/// Bindings outlive the client that made them. This keeps the last line that it read, and has sway
+/// run it when its input closes, which happens however Deskhand ends.
+const JANITOR: &str = r#"trap '' HUP INT TERM
+while read -r line; do last=$line; done
+exec swaymsg --quiet --socket "$0" -- "$last""#;
+
+#[derive(Default)]
+pub struct Bindings {
+    bound: HashSet<Chord>,
+    has_mode: bool,
+    janitor: Option<Child>,
+}
+
+pub enum Pressed {
+    Hotkey(Chord),
+    Caught(u32, Modifiers),
+}
+
+impl Pressed {
+    /// From the command of a binding that sway has run.
+    pub fn of(command: &str) -> Option<Self> {
+        let words: Vec<_> = command.split(';').next()?.split(' ').collect();
+        match words[..] {
+            ["nop", "deskhand", chord] => Some(Self::Hotkey(chord.parse().ok()?)),
+            ["nop", "deskhand", keycode, modifiers] => Some(Self::Caught(
+                keycode.parse().ok()?,
+                Modifiers::from_bits(modifiers.parse().ok()?)?,
+            )),
+            _ => None,
+        }
+    }
+}
+
+fn prefix(modifiers: Modifiers) -> String {
+    let names = config::MODIFIER_NAMES.iter().filter(|(it, _)| modifiers.contains(*it));
+    names.map(|(_, names)| format!("{}+", names[0])).collect()
+}
+
+/// The flags and keys of each binding that a chord needs.
+fn combinations(chord: Chord) -> Vec<String> {
+    let keys = keysym_name(chord.key).map(|name| prefix(chord.modifiers) + name);
+    // By its place too, so that it works under a layout that lacks the letter.
+    let by_place = keys.clone().filter(|_| matches!(chord.key, Key::Char(_)));
+    let plain = keys.map(|keys| format!("--no-repeat {keys}"));
+    plain.into_iter().chain(by_place.map(|keys| format!("--no-repeat --to-code {keys}"))).collect()
+}
+
+fn mode_definition() -> String {
+    const MODIFIER_KEYS: [u32; 4] = [37, 50, 62, 64];
+    const ARROWS_AND_EXTRA_KEYS: [u32; 7] = [94, 97, 104, 111, 113, 114, 116];
+    let keycodes = (10..=65).filter(|it| !MODIFIER_KEYS.contains(it)).chain(ARROWS_AND_EXTRA_KEYS);
+    let catchers = keycodes.flat_map(|keycode| {
+        [Modifiers::empty(), Modifiers::SHIFT, Modifiers::CTRL].map(|held| {
+            let (prefix, bits) = (prefix(held), held.bits());
+            format!(
+                "mode {MODE} bindcode --no-warn {prefix}{keycode} nop deskhand {keycode} {bits};"
+            )
+        })
+    });
+    catchers.chain([format!("mode {MODE} bindcode --no-warn {ESCAPE} {LEAVE_MODE}")]).collect()
+}
+
+fn unbinding(chord: Chord) -> String {
+    let both = |keys| format!("unbindsym {keys}; mode {MODE} unbindsym {keys};");
+    combinations(chord).into_iter().map(both).collect()
+}
+
+impl Sway {
+    pub fn bind(&mut self, chord: Chord) -> Result<()> {
+        // sway would replace the user's own binding without a word.
+        match config::command_on(&mut self.requests, chord)? {
+            Some(command) if command.ends_with("deskhand") => return Ok(()),
+            Some(_) => return Err(Error::ChordTaken(chord)),
+            None => {}
+        }
+        self.bindings.bound.insert(chord);
+        let outcome = self.brief_janitor().and_then(|()| self.add_binding(chord));
+        outcome.inspect_err(|_| self.unbind(chord))
+    }
+
+    pub fn unbind(&mut self, chord: Chord) {
+        if self.bindings.bound.remove(&chord) {
+            let _not_bound = self.requests.run(&unbinding(chord));
+            let _reported_by_bind = self.brief_janitor();
+        }
+    }
+
+    /// A reload drops every binding that the config does not make.
+    pub(super) fn bind_again(&mut self) {
+        self.bindings.has_mode = false;
+        for chord in std::mem::take(&mut self.bindings.bound) {
+            if let Err(error) = self.bind(chord) {
+                tracing::warn!("since sway's reload, {error}");
+            }
+        }
+        let _reported_by_bind = self.brief_janitor();
+    }
+
+    pub fn stop_catching(&mut self) {
+        if let Err(error) = self.requests.run(LEAVE_MODE) {
+            tracing::warn!("{error}");
+        }
+    }
+
+    fn add_binding(&mut self, chord: Chord) -> Result<()> {
+        if !std::mem::replace(&mut self.bindings.has_mode, true) {
+            self.requests.run(&mode_definition())?;
+        }
+        let report = format!("nop deskhand {chord}");
+        combinations(chord).iter().try_for_each(|keys| {
+            self.requests.run(&format!(
+                "bindsym --no-warn {keys} \"{report}; mode {MODE}\"; \
+                 mode {MODE} bindsym --no-warn {keys} {report}"
+            ))
+        })
+    }
+
+    fn brief_janitor(&mut self) -> Result<()> {
+        let undo: String = self.bindings.bound.iter().copied().map(unbinding).collect();
+        let mut brief = || {
+            if self.bindings.janitor.is_none() {
+                self.bindings.janitor = Some(self.hire_janitor()?);
+            }
+            let input = self.bindings.janitor.as_mut().and_then(|janitor| janitor.stdin.as_mut());
+            input.map_or(Ok(()), |input| writeln!(input, "{LEAVE_MODE}; {undo}"))
+        };
+        brief().map_err(|error| Error::Failed(format!("`sh` cannot look after the key: {error}")))
+    }
+
+    fn hire_janitor(&self) -> io::Result<Child> {
+        // The janitor holds this lock, so that of the last daemon cannot undo our bindings.
+        let lock = File::create(self.socket.with_extension("deskhand-lock"))?;
+        for _ in 0..400 {
+            if lock.try_lock().is_ok() {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        let mut janitor = Command::new("sh");
+        janitor.args(["-c", JANITOR]).arg(&self.socket).process_group(0);
+        janitor.stdin(Stdio::piped()).stdout(lock).stderr(Stdio::null()).spawn()
+    }
+}

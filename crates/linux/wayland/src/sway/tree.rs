@@ -1,0 +1,115 @@
+//! sway's windows. Its scratchpad stands for being minimized.
+
+use deskhand_desktop::{Error, Result, Window, WindowId};
+use serde::Deserialize;
+
+use super::{Sway, ipc::Kind};
+use crate::windows::Request;
+
+const SCRATCHPAD: &str = "__i3_scratch";
+
+#[derive(Default)]
+pub struct Tree {
+    /// `None` from a change until they are next needed.
+    windows: Option<Vec<Window>>,
+    /// The latest first. sway keeps this order only within each container.
+    recent: Vec<WindowId>,
+    focused: Option<WindowId>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Node {
+    id: u64,
+    #[serde(rename = "type")]
+    kind: String,
+    name: Option<String>,
+    /// Only a window has one.
+    shell: Option<String>,
+    app_id: Option<String>,
+    window_properties: Option<XwaylandNames>,
+    focused: bool,
+    sticky: bool,
+    /// The ids of its children, the most recently focused first.
+    focus: Vec<u64>,
+    nodes: Vec<Node>,
+    floating_nodes: Vec<Node>,
+}
+
+#[derive(Default, Deserialize)]
+struct XwaylandNames {
+    class: Option<String>,
+    instance: Option<String>,
+}
+
+impl Tree {
+    /// Takes in an event about a window or a workspace. True if the user has turned elsewhere.
+    pub fn follow(&mut self, change: &str, window: Option<Node>, workspace: Option<Node>) -> bool {
+        self.windows = None;
+        let (id, before) = (window.map(|node| WindowId(node.id)), self.focused);
+        match change {
+            // On a workspace that has windows, the event of one of them follows.
+            "focus" => self.focused = id,
+            "close" | "move" if id == before => self.focused = None,
+            _ => {}
+        }
+        if let (Some(id), "focus" | "close") = (id, change) {
+            self.recent.retain(|recent| *recent != id);
+            self.recent.splice(..0, (change == "focus").then_some(id));
+        }
+        change == "focus" && (workspace.is_some() || id != before)
+    }
+
+    fn collect(&mut self, node: Node, workspace: &str, windows: &mut Vec<Window>) {
+        let name = node.name.unwrap_or_default();
+        if node.shell.is_some() {
+            let (id, names) = (WindowId(node.id), node.window_properties.unwrap_or_default());
+            self.focused = if node.focused { Some(id) } else { self.focused };
+            return windows.push(Window {
+                id,
+                title: name,
+                app_id: node.app_id.or(names.class).unwrap_or_default(),
+                instance: names.instance,
+                workspace: (workspace != SCRATCHPAD && !node.sticky).then(|| workspace.into()),
+                minimized: workspace == SCRATCHPAD,
+            });
+        }
+        let mut children: Vec<_> = node.nodes.into_iter().chain(node.floating_nodes).collect();
+        children
+            .sort_by_key(|it| node.focus.iter().position(|id| *id == it.id).unwrap_or(usize::MAX));
+        let workspace = if node.kind == "workspace" { &name } else { workspace };
+        children.into_iter().for_each(|child| self.collect(child, workspace, windows));
+    }
+}
+
+impl Sway {
+    pub fn windows(&mut self) -> Vec<Window> {
+        if self.tree.windows.is_none() {
+            let mut windows = Vec::new();
+            match self.requests.ask(Kind::GET_TREE, "") {
+                Ok(root) => self.tree.collect(root, "", &mut windows),
+                Err(error) => tracing::warn!("{error}"),
+            }
+            let recent = &self.tree.recent;
+            windows
+                .sort_by_key(|it| recent.iter().position(|id| *id == it.id).unwrap_or(usize::MAX));
+            self.tree.windows = Some(windows);
+        }
+        self.tree.windows.clone().unwrap_or_default()
+    }
+
+    pub fn focused(&self) -> Option<WindowId> {
+        self.tree.focused
+    }
+
+    pub fn request(&mut self, id: WindowId, request: Request) -> Result<()> {
+        self.tree.windows = None;
+        self.windows().iter().find(|window| window.id == id).ok_or(Error::WindowGone)?;
+        let command = match request {
+            Request::Focus => "focus",
+            Request::Minimize => "move scratchpad",
+            Request::Close => "kill",
+        };
+        self.requests.run(&format!("[con_id={}] {command}", id.0))
+    }
+}

@@ -1,0 +1,101 @@
+//! Other programs' windows: from sway where it runs, and else from foreign-toplevel.
+
+use async_channel::Sender;
+use deskhand_desktop::{Error, Event, Pending, Result, Window, WindowId, Windows, pending};
+use wayland_protocols::xdg::activation::v1::client::xdg_activation_token_v1::{
+    self, XdgActivationTokenV1,
+};
+
+use crate::{State, Wayland, on_event};
+
+#[derive(Clone, Copy)]
+pub enum Request {
+    Focus,
+    Minimize,
+    Close,
+}
+
+type TokenReply = Sender<Result<Option<String>>>;
+
+impl Wayland {
+    fn request(&self, window: WindowId, request: Request) -> Result<()> {
+        let state = &mut *self.state.borrow_mut();
+        match (&mut state.sway, &state.toplevels) {
+            (Some(sway), _) => sway.request(window, request),
+            (_, Some(toplevels)) => toplevels.request(window, request, &state.globals.seat),
+            _ => Err(Error::Unsupported("This compositor does not list its windows".into())),
+        }
+    }
+}
+
+impl Windows for Wayland {
+    fn can_list(&self) -> bool {
+        let state = self.state.borrow();
+        state.sway.is_some() || state.toplevels.is_some()
+    }
+
+    fn list(&self) -> Vec<Window> {
+        let state = &mut *self.state.borrow_mut();
+        match &mut state.sway {
+            Some(sway) => sway.windows(),
+            None => state.toplevels.as_ref().map(|it| it.list()).unwrap_or_default(),
+        }
+    }
+
+    fn focused(&self) -> Option<WindowId> {
+        let state = self.state.borrow();
+        match &state.sway {
+            Some(sway) => sway.focused(),
+            None => state.toplevels.as_ref()?.focused(state.palette().is_some()),
+        }
+    }
+
+    fn focus(&self, window: WindowId) -> Result<()> {
+        self.request(window, Request::Focus)
+    }
+
+    fn minimize(&self, window: WindowId) -> Result<()> {
+        self.request(window, Request::Minimize)
+    }
+
+    fn close(&self, window: WindowId) -> Result<()> {
+        self.request(window, Request::Close)
+    }
+
+    fn activation_token(&self, app_id: &str) -> Pending<Option<String>> {
+        let state = self.state.borrow();
+        let Some(activation) = &state.globals.activation else {
+            return Box::pin(std::future::ready(Ok(None)));
+        };
+        let (reply, answer) = pending();
+        let token = activation.get_activation_token(&state.queue, reply);
+        token.set_app_id(app_id.into());
+        if state.last_serial != 0 {
+            token.set_serial(state.last_serial, &state.globals.seat);
+        }
+        token.commit();
+        answer
+    }
+}
+
+impl State {
+    pub fn windows_changed(&mut self) {
+        if self.palette().is_some() && self.events.last() != Some(&Event::WindowsChanged) {
+            self.events.push(Event::WindowsChanged);
+        }
+    }
+
+    fn token_event(
+        &mut self,
+        object: &XdgActivationTokenV1,
+        event: xdg_activation_token_v1::Event,
+        reply: &TokenReply,
+    ) {
+        if let xdg_activation_token_v1::Event::Done { token } = event {
+            let _asker_gone = reply.try_send(Ok(Some(token)));
+            object.destroy();
+        }
+    }
+}
+
+on_event!(XdgActivationTokenV1, TokenReply, token_event);

@@ -1,0 +1,319 @@
+//! Global keys, and the keys typed into the palette.
+//!
+//! A global key is a synchronous grab: the server holds back all later keys until we say where they
+//! go. By then the palette has the focus, so no letter of a burst reaches the window behind it.
+
+use std::{
+    collections::{HashMap, HashSet},
+    time::Instant,
+};
+
+use deskhand_desktop::{Chord, Error, Event, Keyboard, Result, SurfaceEvent};
+use deskhand_xkb::{Keymap, Stroke};
+use x11rb::{
+    CURRENT_TIME, NONE,
+    protocol::{
+        xinput::{self, ConnectionExt as _, GrabMode22, GrabOwner, GrabType},
+        xkb::{self, ConnectionExt as _, EventType, MapPart, PerClientFlag},
+        xproto::{Allow, ConnectionExt as _, GrabMode, KeyPressEvent, Timestamp},
+    },
+};
+
+use crate::{
+    X11,
+    server::{Server, XResult, failed},
+};
+
+/// A key that was last seen longer ago than this, in ms, is not repeating: we missed its release.
+const LONGEST_REPEAT_DELAY: u32 = 1500;
+
+/// A keycode and a modifier mask.
+type Grab = (u8, u16);
+
+pub struct Keys {
+    keymap: Keymap,
+    is_keymap_stale: bool,
+    bound: HashMap<Chord, Vec<Stroke>>,
+    grabs: HashSet<Grab>,
+    held: Option<Held>,
+    /// The server is waiting to hear where the next keys go.
+    is_frozen: bool,
+    /// The server's time of the user's last key or click, and ours.
+    last_input: Option<(Timestamp, Instant)>,
+}
+
+#[derive(Clone, Copy)]
+struct Held {
+    keycode: u8,
+    last_seen: Timestamp,
+    is_hotkey: bool,
+    is_repeating: bool,
+}
+
+impl Keys {
+    pub fn new(server: &Server) -> Result<Self> {
+        use_xkb(server).map_err(failed)?;
+        Ok(Self {
+            keymap: Keymap::from_x11(server.connection.as_ref())?,
+            is_keymap_stale: false,
+            bound: HashMap::new(),
+            grabs: HashSet::new(),
+            held: None,
+            is_frozen: false,
+            last_input: None,
+        })
+    }
+
+    pub fn note_input(&mut self, time: Timestamp) {
+        self.last_input = Some((time, Instant::now()));
+    }
+
+    /// The server's time now, which window managers want with a request for the focus. `None`
+    /// until a key or a click has told us of its clock.
+    pub fn now(&self) -> Option<Timestamp> {
+        self.last_input.map(|(time, at)| time.wrapping_add(at.elapsed().as_millis() as u32))
+    }
+
+    /// Each way to press a chord, under every mix of the lock keys.
+    fn grabs_for(&self, strokes: &[Stroke]) -> HashSet<Grab> {
+        let locks = self.keymap.lock_mask();
+        let mixes = (0..=locks).filter(|mix| mix & !locks == 0);
+        let grabs = strokes.iter().flat_map(|stroke| {
+            let mask = self.keymap.mask(stroke.modifiers);
+            mixes.clone().map(move |mix| (stroke.keycode as u8, (mask | mix) as u16))
+        });
+        grabs.collect()
+    }
+
+    /// Grabs and releases until the grabs are those of the bound chords. False if one was refused.
+    fn settle_grabs(&mut self, server: &Server) -> XResult<bool> {
+        let (connection, root) = (&server.connection, server.root);
+        let wanted: HashSet<_> = self.bound.values().flat_map(|it| self.grabs_for(it)).collect();
+        for &(keycode, mask) in self.grabs.difference(&wanted) {
+            connection.ungrab_key(keycode, root, mask.into())?;
+        }
+        let grab = |&(keycode, mask): &Grab| {
+            let (pointer, keyboard) = (GrabMode::ASYNC, GrabMode::SYNC);
+            let asked = connection.grab_key(false, root, mask.into(), keycode, pointer, keyboard);
+            asked.map(|asked| ((keycode, mask), asked))
+        };
+        let asked: Vec<_> = wanted.difference(&self.grabs).map(grab).collect::<Result<_, _>>()?;
+        self.grabs.retain(|grab| wanted.contains(grab));
+        self.grabs
+            .extend(asked.into_iter().filter_map(|(it, asked)| asked.check().ok().map(|()| it)));
+        Ok(self.grabs == wanted)
+    }
+
+    fn set_state(&mut self, event: &KeyPressEvent) -> u32 {
+        let state = u32::from(u16::from(event.state));
+        let group = (state >> 13) & 3;
+        self.keymap.set_state(state & 0xff, group);
+        group
+    }
+
+    fn chord_of(&mut self, event: &KeyPressEvent) -> Option<Chord> {
+        let (group, keycode) = (self.set_state(event), event.detail.into());
+        let stroke = Stroke { keycode, modifiers: self.keymap.modifiers(), group };
+        self.bound.iter().find(|(_, strokes)| strokes.contains(&stroke)).map(|(chord, _)| *chord)
+    }
+}
+
+fn use_xkb(server: &Server) -> XResult<()> {
+    let (connection, keyboard) = (&server.connection, xkb::ID::USE_CORE_KBD.into());
+    connection.xkb_use_extension(1, 0)?.reply()?;
+    let (repeat, none) = (PerClientFlag::DETECTABLE_AUTO_REPEAT, Default::default());
+    connection.xkb_per_client_flags(keyboard, repeat, repeat, none, none, none)?;
+    let events = EventType::NEW_KEYBOARD_NOTIFY | EventType::MAP_NOTIFY;
+    let parts = MapPart::KEY_TYPES | MapPart::KEY_SYMS | MapPart::MODIFIER_MAP;
+    connection.xkb_select_events(
+        keyboard,
+        0u16.into(),
+        events,
+        parts,
+        parts,
+        &Default::default(),
+    )?;
+    Ok(())
+}
+
+/// GNOME and Xfce take their keys through XInput 2, with which a core grab never conflicts.
+fn is_taken_through_xinput(server: &Server, (keycode, mask): Grab) -> XResult<bool> {
+    let (connection, root, masks) = (&server.connection, server.root, [mask.into()]);
+    let (keycode, devices) = (keycode.into(), xinput::Device::ALL_MASTER);
+    connection.xinput_xi_query_version(2, 0)?;
+    let tried = connection.xinput_xi_passive_grab_device(
+        CURRENT_TIME,
+        root,
+        NONE,
+        keycode,
+        devices,
+        GrabType::KEYCODE,
+        GrabMode22::ASYNC,
+        GrabMode::ASYNC,
+        GrabOwner::NO_OWNER,
+        &[0],
+        &masks,
+    )?;
+    connection.xinput_xi_passive_ungrab_device(
+        root,
+        keycode,
+        devices,
+        GrabType::KEYCODE,
+        &masks,
+    )?;
+    Ok(!tried.reply()?.modifiers.is_empty())
+}
+
+impl Keyboard for X11 {
+    fn can_bind(&self) -> bool {
+        true
+    }
+
+    fn bind(&self, chord: Chord) -> Result<()> {
+        let (server, mut keys) = (&self.server, self.keys.borrow_mut());
+        let strokes = keys.keymap.strokes(chord);
+        let Some(first) = strokes.first() else {
+            return Err(Error::Failed(format!("this keyboard has no {} key", chord.key)));
+        };
+        let plain = (first.keycode as u8, keys.keymap.mask(first.modifiers) as u16);
+        // Where there is no XInput 2, nobody can have used it.
+        if is_taken_through_xinput(server, plain).unwrap_or(false) {
+            return Err(Error::ChordTaken(chord));
+        }
+        let needed = keys.grabs_for(&strokes);
+        keys.bound.insert(chord, strokes);
+        keys.settle_grabs(server).map_err(failed)?;
+        if needed.is_subset(&keys.grabs) {
+            return Ok(());
+        }
+        drop(keys);
+        self.unbind(chord);
+        Err(Error::ChordTaken(chord))
+    }
+
+    fn unbind(&self, chord: Chord) {
+        let mut keys = self.keys.borrow_mut();
+        keys.bound.remove(&chord);
+        // The next `wait` reports a lost display.
+        let _ = keys.settle_grabs(&self.server);
+    }
+
+    fn layouts(&self) -> Vec<Vec<char>> {
+        self.keys.borrow().keymap.layouts()
+    }
+}
+
+impl X11 {
+    pub fn key_pressed(&self, event: &KeyPressEvent) -> XResult<()> {
+        self.follow_keymap()?;
+        let mut keys = self.keys.borrow_mut();
+        let is_grabbed = event.event == self.server.root;
+        let repeated = keys.held.filter(|held| {
+            held.keycode == event.detail
+                && event.time.wrapping_sub(held.last_seen) < LONGEST_REPEAT_DELAY
+        });
+        let chord = keys.chord_of(event).filter(|_| is_grabbed);
+        let is_hotkey = chord.is_some() || repeated.is_some_and(|held| held.is_hotkey);
+        let (keycode, is_repeating) = (event.detail, repeated.is_some());
+        keys.held = Some(Held { keycode, last_seen: event.time, is_hotkey, is_repeating });
+        keys.note_input(event.time);
+        if is_hotkey {
+            keys.is_frozen |= is_grabbed;
+            chord
+                .filter(|_| repeated.is_none())
+                .into_iter()
+                .for_each(|it| self.emit(Event::Hotkey(it)));
+        } else if is_grabbed {
+            // Typed while a global key was still down, or under a layout in which it is no chord.
+            keys.held = None;
+            self.server.connection.allow_events(Allow::REPLAY_KEYBOARD, CURRENT_TIME)?;
+        } else {
+            drop(keys);
+            if !self.forward_to_input_method(event) {
+                self.type_key(event);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn key_released(&self, event: &KeyPressEvent) -> XResult<()> {
+        let mut keys = self.keys.borrow_mut();
+        let ends_hold = keys.held.take_if(|held| held.keycode == event.detail).is_some();
+        if event.event == self.server.root {
+            // The release of the global key itself has ended the grab.
+            keys.is_frozen |= !ends_hold;
+        } else {
+            drop(keys);
+            self.forward_to_input_method(event);
+        }
+        Ok(())
+    }
+
+    pub fn type_key(&self, event: &KeyPressEvent) {
+        let mut keys = self.keys.borrow_mut();
+        let repeat = keys.held.is_some_and(|it| it.keycode == event.detail && it.is_repeating);
+        keys.set_state(event);
+        if let Some(press) = keys.keymap.press(event.detail.into(), repeat) {
+            self.tell_palette(SurfaceEvent::Key(press));
+        }
+    }
+
+    /// Called once a global key has had its effect.
+    pub fn thaw_keyboard(&self) -> XResult<()> {
+        if std::mem::take(&mut self.keys.borrow_mut().is_frozen) {
+            match self.palette() {
+                Some(_) => self.server.connection.ungrab_keyboard(CURRENT_TIME)?,
+                // One key at a time, so that we see the release and can pass any other key on.
+                None => self.server.connection.allow_events(Allow::SYNC_KEYBOARD, CURRENT_TIME)?,
+            };
+        }
+        Ok(())
+    }
+
+    /// Modifiers are only followed while the palette is open, or every Shift would wake us.
+    pub fn follow_modifiers(&self, follows: bool) -> XResult<()> {
+        let (state, nothing) = (EventType::STATE_NOTIFY, EventType::from(0u16));
+        let (clear, select) = if follows { (nothing, state) } else { (state, nothing) };
+        let (keyboard, parts, details) =
+            (xkb::ID::USE_CORE_KBD.into(), 0u16.into(), Default::default());
+        self.server
+            .connection
+            .xkb_select_events(keyboard, clear, select, parts, parts, &details)?;
+        let mut keys = self.keys.borrow_mut();
+        keys.keymap.cancel_compose();
+        // Unless it is grabbed, the release of a key that is down now goes to another window.
+        if !keys.is_frozen {
+            keys.held = None;
+        }
+        Ok(())
+    }
+
+    pub fn modifiers_changed(&self, state: &xkb::StateNotifyEvent) {
+        if state.changed.contains(xkb::StatePart::MODIFIER_STATE) {
+            let keymap = &mut self.keys.borrow_mut().keymap;
+            keymap.set_state(u16::from(state.mods).into(), u8::from(state.group).into());
+            self.tell_palette(SurfaceEvent::Modifiers(keymap.modifiers()));
+        }
+    }
+
+    /// One change of layout sends several events, so the keymap is read when it is next needed.
+    pub fn keymap_changed(&self) {
+        self.keys.borrow_mut().is_keymap_stale = true;
+    }
+
+    pub fn follow_keymap(&self) -> XResult<()> {
+        let keys = &mut *self.keys.borrow_mut();
+        if !std::mem::take(&mut keys.is_keymap_stale) {
+            return Ok(());
+        }
+        match Keymap::from_x11(self.server.connection.as_ref()) {
+            Ok(keymap) => keys.keymap = keymap,
+            Err(error) => tracing::warn!("{error}"),
+        }
+        keys.bound.iter_mut().for_each(|(chord, strokes)| *strokes = keys.keymap.strokes(*chord));
+        if !keys.settle_grabs(&self.server)? {
+            tracing::warn!("under this keyboard layout, another program has one of our keys");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,186 @@
+//! The connection, and the requests that every module makes.
+
+use std::rc::Rc;
+
+use deskhand_desktop::Error;
+use x11rb::{
+    COPY_DEPTH_FROM_PARENT, COPY_FROM_PARENT,
+    connection::{Connection, RequestConnection},
+    cookie::Cookie,
+    errors::ReplyOrIdError,
+    protocol::{
+        randr, shape, shm, xinput, xkb,
+        xproto::{
+            Atom, AtomEnum, ClientMessageEvent, ConnectionExt, CreateWindowAux, EventMask,
+            GetPropertyReply, Screen, Window, WindowClass,
+        },
+    },
+    rust_connection::RustConnection,
+};
+
+pub type XResult<T> = Result<T, ReplyOrIdError>;
+
+/// In units of four bytes. No property that we read is honestly longer.
+const MAX_PROPERTY: u32 = 64 * 1024;
+
+x11rb::atom_manager! {
+    pub Atoms: AtomsCookie {
+        CLIPBOARD,
+        INCR,
+        TARGETS,
+        TEXT,
+        UTF8_STRING,
+        WM_CHANGE_STATE,
+        XdndActionCopy,
+        XdndAware,
+        XdndDrop,
+        XdndEnter,
+        XdndLeave,
+        XdndPosition,
+        XdndSelection,
+        XdndStatus,
+        _KDE_NET_WM_BLUR_BEHIND_REGION,
+        _NET_ACTIVE_WINDOW,
+        _NET_CLIENT_LIST,
+        _NET_CLIENT_LIST_STACKING,
+        _NET_CLOSE_WINDOW,
+        _NET_CURRENT_DESKTOP,
+        _NET_DESKTOP_NAMES,
+        _NET_SUPPORTING_WM_CHECK,
+        _NET_WM_DESKTOP,
+        _NET_WM_NAME,
+        _NET_WM_PID,
+        _NET_WM_STATE,
+        _NET_WM_STATE_ABOVE,
+        _NET_WM_STATE_HIDDEN,
+        _NET_WM_STATE_SKIP_PAGER,
+        _NET_WM_STATE_SKIP_TASKBAR,
+        _NET_WM_WINDOW_TYPE,
+        _NET_WM_WINDOW_TYPE_DIALOG,
+        _NET_WM_WINDOW_TYPE_NORMAL,
+        _NET_WM_WINDOW_TYPE_NOTIFICATION,
+        _NET_WM_WINDOW_TYPE_UTILITY,
+        _NET_WORKAREA,
+    }
+}
+
+pub struct Server {
+    pub connection: Rc<RustConnection>,
+    pub screen_number: usize,
+    pub root: Window,
+    pub atoms: Atoms,
+    /// The selection that a compositor owns.
+    pub compositor: Atom,
+    /// Never shown. It owns our selections, and stands for us to input methods.
+    pub helper: Window,
+    /// False on a display that is reached over a network.
+    pub shares_memory: bool,
+}
+
+pub fn failed(error: impl Into<ReplyOrIdError>) -> Error {
+    match error.into() {
+        ReplyOrIdError::ConnectionError(cause) => {
+            Error::Disconnected(format!("The connection to the X server broke: {cause}"))
+        }
+        refusal => Error::Failed(format!("The X server refused a request: {refusal}")),
+    }
+}
+
+impl Server {
+    pub fn connect(name: &str) -> Result<Self, Error> {
+        let (connection, screen) = RustConnection::connect(Some(name)).map_err(|cause| {
+            Error::Disconnected(format!("Cannot open the display {name}: {cause}. Check DISPLAY"))
+        })?;
+        let depth = connection.setup().roots[screen].root_depth;
+        if depth != 24
+            && depth != 32
+            && visual_with_alpha(&connection.setup().roots[screen]).is_none()
+        {
+            let cause = format!("The display has {depth}-bit colour. Deskhand needs 24");
+            return Err(Error::Unsupported(cause));
+        }
+        Self::set_up(connection, screen).map_err(failed)
+    }
+
+    fn set_up(connection: RustConnection, screen_number: usize) -> XResult<Self> {
+        for extension in [
+            randr::X11_EXTENSION_NAME,
+            shape::X11_EXTENSION_NAME,
+            shm::X11_EXTENSION_NAME,
+            xinput::X11_EXTENSION_NAME,
+            xkb::X11_EXTENSION_NAME,
+        ] {
+            connection.prefetch_extension_information(extension)?;
+        }
+        let compositor = format!("_NET_WM_CM_S{screen_number}");
+        let compositor = connection.intern_atom(false, compositor.as_bytes())?;
+        let atoms = Atoms::new(&connection)?.reply()?;
+        let compositor = compositor.reply()?.atom;
+
+        let (root, helper) =
+            (connection.setup().roots[screen_number].root, connection.generate_id()?);
+        let wishes = CreateWindowAux::new().event_mask(EventMask::PROPERTY_CHANGE);
+        let (depth, class, visual) =
+            (COPY_DEPTH_FROM_PARENT, WindowClass::INPUT_ONLY, COPY_FROM_PARENT);
+        connection.create_window(depth, helper, root, 0, 0, 1, 1, 0, class, visual, &wishes)?;
+
+        let shares_memory = crate::canvas::can_share_memory(&connection);
+        let connection = connection.into();
+        Ok(Self { connection, screen_number, root, atoms, compositor, helper, shares_memory })
+    }
+
+    pub fn screen(&self) -> &Screen {
+        &self.connection.setup().roots[self.screen_number]
+    }
+
+    /// Asks without waiting, so that many questions share one round trip.
+    pub fn ask(&self, window: Window, name: impl Into<Atom>) -> XResult<Property<'_>> {
+        let connection: &RustConnection = &self.connection;
+        let cookie =
+            connection.get_property(false, window, name.into(), AtomEnum::ANY, 0, MAX_PROPERTY);
+        Ok(Property(cookie?))
+    }
+
+    /// A client message about `window`, sent to the window manager.
+    pub fn request(&self, window: Window, what: Atom, data: [u32; 5]) -> XResult<()> {
+        let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+        let message = ClientMessageEvent::new(32, window, what, data);
+        self.connection.send_event(false, self.root, mask, message)?;
+        Ok(self.connection.flush()?)
+    }
+}
+
+pub fn visual_with_alpha(screen: &Screen) -> Option<u32> {
+    let deep = screen.allowed_depths.iter().filter(|depth| depth.depth == 32);
+    let mut visuals = deep.flat_map(|depth| &depth.visuals);
+    visuals.find(|visual| visual.red_mask == 0xff_0000).map(|visual| visual.visual_id)
+}
+
+/// A property on its way. That of a window which has closed is empty.
+pub struct Property<'a>(Cookie<'a, RustConnection, GetPropertyReply>);
+
+impl Property<'_> {
+    pub fn numbers(self) -> Vec<u32> {
+        let reply = self.0.reply().unwrap_or_default();
+        reply.value32().into_iter().flatten().collect()
+    }
+
+    pub fn number(self) -> Option<u32> {
+        self.numbers().first().copied()
+    }
+
+    pub fn text(self) -> String {
+        let reply = self.0.reply().unwrap_or_default();
+        decode(reply.type_, &reply.value)
+    }
+}
+
+/// `STRING` is Latin-1, though many programs put UTF-8 in it.
+pub fn decode(kind: Atom, bytes: &[u8]) -> String {
+    match std::str::from_utf8(bytes) {
+        Err(_) if kind == u32::from(AtomEnum::STRING) => {
+            bytes.iter().copied().map(char::from).collect()
+        }
+        _ => String::from_utf8_lossy(bytes).into(),
+    }
+}

@@ -1,0 +1,154 @@
+//! What can be done with any command's row. Choices go into `config.toml`.
+
+use std::rc::Rc;
+
+use deskhand_core::{
+    Host, Result,
+    chords::{COPY_DEEPLINK, EDIT, HIDE, MOVE_DOWN, MOVE_UP, PIN},
+    command::{Arg, ArgType, Args, Caller, Command, Effects},
+    config::{CommandSettings, LiveConfig, Settings},
+    icon::Symbol,
+    link,
+    palette::Notice,
+    screen::{Action, Input},
+    storage::now,
+};
+use serde_json::Value;
+
+use crate::{LauncherSettings, launcher::Launcher};
+
+const SET_ALIAS: &str = "launcher.set-alias";
+
+/// `neighbours` are the favorites shown above and below it.
+pub fn of_command(
+    launcher: &Rc<Launcher>,
+    command: &Rc<Command>,
+    [above, below]: [Option<&str>; 2],
+) -> Vec<Action> {
+    let (host, id) = (&launcher.host, command.id.as_str());
+    let mut actions = vec![pick(launcher, command, true)];
+    actions.extend(host.providers().iter().flat_map(|provider| provider.actions(command)));
+
+    let is_favorite = host.config.get::<LauncherSettings>().favorites.iter().any(|it| it == id);
+    actions.push(pin(id, is_favorite));
+    actions.extend(above.map(|it| swap("Move Up", id, it).icon(Symbol::ArrowUp).chord(MOVE_UP)));
+    actions
+        .extend(below.map(|it| swap("Move Down", id, it).icon(Symbol::ArrowDown).chord(MOVE_DOWN)));
+    let set_alias = Action::command("Set Alias", SET_ALIAS, Args::default().with("id", id));
+    actions.push(set_alias.icon(Symbol::Tag).chord(EDIT));
+    if host.config.get::<CommandSettings>().alias(id).is_some() {
+        actions.push(choose("Remove Alias", id, "alias", None).icon(Symbol::Eraser));
+    }
+    if command.linkable {
+        let copy = Action::copy("Copy Deeplink", link::to_command(id));
+        actions.push(copy.icon(Symbol::Link).chord(COPY_DEEPLINK));
+    }
+    if launcher.learned().knows(id) {
+        actions.push(forget(launcher, id));
+    }
+    let hide = choose("Hide from Search", id, "hidden", Some(true.into()));
+    actions.push(hide.icon(Symbol::EyeOff).chord(HIDE));
+    actions
+}
+
+/// Runs the command and learns from that. The query counts if it is what found the row.
+pub fn pick(launcher: &Rc<Launcher>, command: &Command, by_query: bool) -> Action {
+    let (launcher, id) = (launcher.clone(), command.id.clone());
+    let pick = Action::new(command.kind.verb, async move |Input { host, query, args }| {
+        let (query, args) = if by_query { (query, args) } else { Default::default() };
+        launcher.change_habits(|learned| learned.record(&id, &query, now()));
+        host.run(&id, args, Caller::Palette).await.map(drop)
+    });
+    pick.icon(Symbol::CornerDownLeft)
+}
+
+fn forget(launcher: &Rc<Launcher>, id: &str) -> Action {
+    let (launcher, id) = (launcher.clone(), id.to_owned());
+    let forget = Action::new("Reset Ranking", async move |Input { host, .. }| {
+        launcher.change_habits(|learned| learned.forget(&id));
+        host.palette().notify(Notice::success("Its ranking has been reset"));
+        Ok(())
+    });
+    forget.icon(Symbol::RotateCcw)
+}
+
+fn pin(id: &str, is_favorite: bool) -> Action {
+    let (title, icon) = match is_favorite {
+        true => ("Remove from Favorites", Symbol::StarOff),
+        false => ("Add to Favorites", Symbol::Star),
+    };
+    let id = Value::from(id);
+    let pin = Action::new(title, async move |Input { host, query, .. }| {
+        let id = id.clone();
+        let change = move |favorites: &mut Vec<Value>| {
+            favorites.retain(|favorite| *favorite != id);
+            favorites.extend(Some(id).filter(|_| !is_favorite));
+        };
+        edit_favorites(&host, change).await?;
+        // Under a query nothing on screen would show it.
+        if !query.is_empty() {
+            let done = if is_favorite { "Removed from favorites" } else { "Added to favorites" };
+            host.palette().notify(Notice::success(done));
+        }
+        Ok(())
+    });
+    pin.icon(icon).chord(PIN)
+}
+
+/// Only these two trade places, so a favorite that is missing just now keeps its own.
+fn swap(title: &str, id: &str, other: &str) -> Action {
+    let pair = [id, other].map(Value::from);
+    Action::new(title, async move |Input { host, .. }| {
+        let pair = pair.clone();
+        let change = move |favorites: &mut Vec<Value>| {
+            if let [Some(a), Some(b)] = pair.map(|id| favorites.iter().position(|it| *it == id)) {
+                favorites.swap(a, b);
+            }
+        };
+        edit_favorites(&host, change).await
+    })
+}
+
+async fn edit_favorites(
+    host: &Host,
+    change: impl FnOnce(&mut Vec<Value>) + Send + 'static,
+) -> Result<()> {
+    let edit = move |written: Option<Value>| {
+        let mut favorites = match written {
+            Some(Value::Array(favorites)) => favorites,
+            // One id written without its brackets.
+            other => other.into_iter().filter(Value::is_string).collect(),
+        };
+        change(&mut favorites);
+        (!favorites.is_empty()).then(|| favorites.into())
+    };
+    host.service::<LiveConfig>().edit(&[LauncherSettings::TABLE, "favorites"], edit).await
+}
+
+/// Sets or removes one key of `[commands."id"]`.
+pub fn choose(title: &str, id: &str, key: &'static str, value: Option<Value>) -> Action {
+    let id = id.to_owned();
+    Action::new(title, async move |Input { host, .. }| write(&host, &id, key, value.clone()).await)
+}
+
+async fn write(host: &Host, id: &str, key: &str, value: Option<Value>) -> Result<()> {
+    host.service::<LiveConfig>().edit(&[CommandSettings::TABLE, id, key], |_| value).await
+}
+
+pub fn set_alias_command() -> Command {
+    let effects = Effects::CHANGES | Effects::OPENS_SCREEN;
+    Command::new(SET_ALIAS, "Set Alias", effects, async |call| {
+        let (host, alias) = (&call.host, call.args.text("alias").trim());
+        let command = host.command(call.args.text("id")).await?;
+        write(host, &command.id, "alias", Some(alias.into())).await?;
+        if matches!(call.caller, Caller::Palette) {
+            host.palette().back();
+            host.palette().notify(Notice::success(format!("“{alias}” finds {}", command.title)));
+        }
+        Ok(())
+    })
+    .icon(Symbol::Tag)
+    .arg(Arg::required("id", "Command", ArgType::Text).without_field())
+    .arg(Arg::required("alias", "Alias", ArgType::Text))
+    .unlisted()
+}

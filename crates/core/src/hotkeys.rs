@@ -3,12 +3,15 @@
 use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
 use deskhand_desktop::{Chord, Finding, Key, Modifiers};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Error, Host, Registration, Service,
     builtin::TOGGLE,
     command::{Args, Caller},
     config::{CommandSettings, PaletteSettings, assigned_keys},
+    palette::Notice,
+    storage::{Store, Stored},
 };
 
 /// Tried in order when the palette's own key cannot be had, so that some key always opens it.
@@ -22,7 +25,17 @@ const SPARE_PALETTE_KEYS: [Chord; 4] = [
 pub struct Hotkeys {
     host: Host,
     state: RefCell<State>,
+    announced: Rc<Store<AnnouncedSpare>>,
     _subscriptions: [Registration; 2],
+}
+
+/// The notice about a spare key that the user last had, so that it does not come at every login.
+#[derive(Default, Serialize, Deserialize)]
+struct AnnouncedSpare(Option<String>);
+
+impl Stored for AnnouncedSpare {
+    const NAME: &str = "spare-hotkey";
+    const VERSION: u32 = 1;
 }
 
 #[derive(Default)]
@@ -41,6 +54,7 @@ impl Service for Hotkeys {
             Self {
                 host: host.clone(),
                 state: RefCell::default(),
+                announced: Store::open(host),
                 _subscriptions: [
                     host.config.changed.subscribe(sync.clone()),
                     host.commands.changed.subscribe(sync),
@@ -96,14 +110,14 @@ impl Hotkeys {
             bound.insert(chord, id.to_owned());
             Ok::<_, deskhand_desktop::Error>(())
         };
-        let mut refused = Vec::new();
+        let (mut refused, mut spare_notice) = (Vec::new(), None);
         for (chord, id) in &wanted {
             let Err(cause) = bind(*chord, id) else { continue };
             let is_free = |spare: &&Chord| wanted.iter().all(|(chord, _)| chord != *spare);
             let mut spares = SPARE_PALETTE_KEYS.iter().filter(|_| id == TOGGLE).filter(is_free);
             let (detail, fix) = match spares.find(|spare| bind(**spare, id).is_ok()) {
                 Some(spare) => (
-                    format!("Press {spare} to open Deskhand: {cause}"),
+                    spare_notice.insert(format!("Press {spare} to open Deskhand: {cause}")).clone(),
                     "Free that key, or set `hotkey` under [palette] in config.toml",
                 ),
                 None => (
@@ -115,8 +129,12 @@ impl Hotkeys {
         }
         before.into_keys().for_each(|chord| keyboard.unbind(chord));
 
-        let news = refused.iter().find(|finding| !state.refused.contains(finding));
-        if let Some(finding) = news {
+        if self.announced.get().0 != spare_notice {
+            spare_notice.iter().for_each(|text| self.host.palette().notify(Notice::neutral(text)));
+            self.announced.update(|announced| announced.0.clone_from(&spare_notice));
+        }
+        let mut failures = refused.iter().filter(|it| Some(&it.detail) != spare_notice.as_ref());
+        if let Some(finding) = failures.find(|finding| !state.refused.contains(finding)) {
             self.host.report(&Error::failed(&finding.detail));
         }
         *state = State { wanted, bound, refused };

@@ -1,1 +1,117 @@
-fn main() {}
+//! The program: the command line, and the event loop that wires the rest together.
+
+mod cli;
+mod client;
+mod daemon;
+mod dmenu;
+mod doctor;
+mod event_loop;
+mod logging;
+mod output;
+mod setup;
+
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::{CommandFactory, Parser};
+use deskhand_core::{Error, ErrorKind, Feature, Result, builtin, config::Config, paths::Paths};
+
+use crate::{
+    cli::{Cli, Subcommand},
+    output::{print, print_bytes},
+};
+
+/// They start in this order.
+const FEATURES: &[Feature] = &[
+    builtin::FEATURE,
+    daemon::FEATURE,
+    deskhand_apps::FEATURE,
+    deskhand_windows::FEATURE,
+    deskhand_launcher::FEATURE,
+];
+
+fn main() -> ExitCode {
+    deskhand_linux::memory::use_one_heap();
+    run(Cli::parse().subcommand).unwrap_or_else(|error| {
+        output::complain(&error);
+        ExitCode::from(if error.kind == ErrorKind::WrongCall { 2 } else { 1 })
+    })
+}
+
+fn run(subcommand: Option<Subcommand>) -> Result<ExitCode> {
+    match subcommand {
+        None => client::toggle()?,
+        Some(Subcommand::Daemon { detached }) => daemon::run(detached)?,
+        Some(Subcommand::Quit) => client::quit()?,
+        Some(Subcommand::Status { json }) => client::status(json)?,
+        Some(Subcommand::Doctor) => return doctor::run(),
+        Some(Subcommand::Check { file }) => return check(file),
+        Some(Subcommand::Commands { json }) => client::commands(json)?,
+        Some(Subcommand::Run { id, arguments, json, yes }) => {
+            client::run(&id, arguments, json, yes)?
+        }
+        Some(Subcommand::Open { url }) => client::open(&url)?,
+        Some(Subcommand::Query { text, json }) => return client::query(&text, json),
+        Some(Subcommand::Events) => client::events()?,
+        Some(Subcommand::Dmenu { flags }) => return dmenu::run(&flags),
+        Some(Subcommand::Setup { part, yes, undo }) => setup::run(part, yes, undo)?,
+        Some(Subcommand::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "deskhand", &mut script);
+            print_bytes(&script)?;
+        }
+        Some(Subcommand::Man) => print_bytes(&cli::man_page().map_err(output::unwritable)?)?,
+        Some(Subcommand::RasteriseIcons { pixels }) => {
+            deskhand_services::serve_as_rasteriser(pixels).map_err(output::unwritable)?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn check(named: Option<PathBuf>) -> Result<ExitCode> {
+    let is_named = named.is_some();
+    let file = named.map_or_else(|| Paths::from_environment().map(|it| it.config_file()), Ok)?;
+    if file.symlink_metadata().is_err() {
+        if is_named {
+            return Err(Error::failed(format!("There is no file {}", file.display())));
+        }
+        print(format!("There is no {}, so the defaults apply", file.display()))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let problems = Config::new(FEATURES).check(&file);
+    if problems.is_empty() {
+        print(format!("{} has no problems", file.display()))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    problems.iter().for_each(|problem| output::print_to_stderr(problem.in_file(&file)));
+    Ok(ExitCode::FAILURE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MANUAL: &str = include_str!("../../../docs/configuration.md");
+
+    #[test]
+    fn the_manual_names_every_setting() {
+        let schema = Config::new(FEATURES).schema();
+        for table in schema["properties"].as_object().unwrap().values() {
+            let keys =
+                table.get("properties").unwrap_or(&table["additionalProperties"]["properties"]);
+            for key in keys.as_object().unwrap().keys() {
+                assert!(MANUAL.contains(&format!("| `{key}` |")), "`{key}` is not in the manual");
+            }
+        }
+    }
+
+    #[test]
+    fn the_manuals_examples_have_no_problems() {
+        let examples: Vec<_> = MANUAL.split("```toml\n").skip(1).collect();
+        assert!(!examples.is_empty());
+        for example in examples {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, example.split("```").next().unwrap()).unwrap();
+            assert_eq!(Config::new(FEATURES).check(file.path()), []);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The resident process: how it starts and ends, and its own commands.
+
+use std::{cell::Cell, fs::File, rc::Rc};
+
+use deskhand_core::{
+    Error, Feature, Host, Result, Service,
+    builtin::TOGGLE,
+    command::{Command, Effects},
+    config::{Config, LiveConfig},
+    hotkeys::Hotkeys,
+    icon::Symbol,
+    palette::Notice,
+    paths::Paths,
+    socket::Server,
+    tasks::{Task, on_worker},
+};
+use serde_json::json;
+use signal_hook::{
+    consts::{SIGHUP, SIGINT, SIGTERM},
+    iterator::Signals,
+};
+
+use crate::{FEATURES, client, doctor, event_loop::EventLoop, logging};
+
+pub const FEATURE: Feature = Feature { commands, ..Feature::named("deskhand") };
+
+pub const STATUS: &str = "deskhand.status";
+pub const DIAGNOSE: &str = "deskhand.diagnose";
+pub const QUIT: &str = "deskhand.quit";
+
+pub const ALREADY_RUNNING: &str = "Deskhand is already running on this display";
+
+/// Whether the daemon has been asked to end.
+struct Ending(Cell<bool>);
+
+impl Service for Ending {
+    fn start(_: &Host) -> Rc<Self> {
+        Rc::new(Self(Cell::new(false)))
+    }
+}
+
+pub fn run(detached: bool) -> Result<()> {
+    let taken = || Error::failed(format!("{ALREADY_RUNNING}. Stop it with `deskhand quit`"));
+    let claim = client::address()?.claim()?.ok_or_else(taken)?;
+    let paths = Paths::from_environment()?;
+    logging::start(Some(&paths.log_file()), !detached);
+
+    let event_loop = EventLoop::new(paths, Config::new(FEATURES))?;
+    let host = &event_loop.host;
+    let (config, ending) = (host.service::<LiveConfig>(), host.service::<Ending>());
+    let _features = host.run_features(FEATURES);
+    let hotkeys = host.service::<Hotkeys>();
+    let _signals = end_on_signal(host, ending.clone());
+    let server = Server::start(host, claim)?;
+    if config.is_first_start() {
+        host.palette().notify(welcome(&hotkeys));
+    }
+    tracing::info!("started on {}", host.desktop.display.connection.name());
+    if detached {
+        let _told_at_exit = File::create("/dev/null").map(rustix::stdio::dup2_stderr);
+    }
+
+    let outcome = event_loop.run_until(|| ending.0.get(), |chord| hotkeys.pressed(chord));
+    host.storage.flush();
+    drop(server);
+    outcome.inspect_err(|error| tracing::error!("{error}"))
+}
+
+fn welcome(hotkeys: &Hotkeys) -> Notice {
+    Notice::neutral(match hotkeys.key_of(TOGGLE) {
+        Some(chord) => format!("Welcome to Deskhand. Press {chord} to open it"),
+        None => "Welcome to Deskhand. Bind a key to the command `deskhand` to open it".into(),
+    })
+}
+
+fn end_on_signal(host: &Host, ending: Rc<Ending>) -> Option<Task> {
+    let mut signals = Signals::new([SIGTERM, SIGINT, SIGHUP]).ok()?;
+    let signal = on_worker(move || signals.forever().next());
+    Some(host.tasks.spawn(async move { ending.0.set(signal.await.is_ok()) }))
+}
+
+fn commands() -> Vec<Command> {
+    vec![
+        Command::new(STATUS, "Status", Effects::empty(), async |call| {
+            let hotkey = call.host.service::<Hotkeys>().key_of(TOGGLE);
+            Ok(json!({
+                "pid": std::process::id(),
+                "version": env!("CARGO_PKG_VERSION"),
+                "backend": call.host.desktop.display.connection.name(),
+                "hotkey": hotkey.map(|chord| chord.to_string()),
+                "palette_visible": call.host.palette().is_visible(),
+            }))
+        })
+        .for_scripts(),
+        Command::new(DIAGNOSE, "Diagnose", Effects::READS_PRIVATE, async |call| {
+            Ok(doctor::of_daemon(&call.host))
+        })
+        .for_scripts(),
+        Command::new(QUIT, "Quit Deskhand", Effects::CHANGES, async |call| {
+            call.host.service::<Ending>().0.set(true);
+            Ok(())
+        })
+        .icon(Symbol::Power),
+    ]
+}

@@ -17,7 +17,7 @@ const LOG: &str = "deskhand";
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct PaletteState {
     pub visible: bool,
-    /// `root`, or the id of the command that opened the screen.
+    /// `root`, or the id of the command that opened the screen. Empty while hidden.
     pub screen: String,
     pub query: String,
     pub preedit: String,

@@ -4,8 +4,9 @@
 //! on_both_desktops!(enter_starts_the_app, |session| {
 //!     let app = session.install_app("notes", "Notes");
 //!     let deskhand = session.deskhand(BINARY, "deskhand-dev");
+//!     deskhand.write_config("palette.hotkey = 'Super-Space'");
 //!     deskhand.start();
-//!     session.press("Alt-Space");
+//!     session.press("Super-Space");
 //!     session.type_text("notes\n");
 //!     assert!(app.wait_for_launch().arguments.is_empty());
 //! });
@@ -21,21 +22,25 @@ mod apps;
 mod bus;
 mod deskhand;
 mod display;
+mod input_method;
 mod keyboard;
 mod process;
 mod sandbox;
 mod screenshot;
 mod session;
+mod usage;
 mod wait;
 mod windows;
 
 pub use apps::{App, Launch};
 pub use deskhand::{Deskhand, PaletteState, Row};
 pub use display::Button;
+pub use input_method::InputMethod;
 pub use process::{Output, Process, run, run_with_input};
 pub use sandbox::require;
 pub use screenshot::{Rect, Screenshot};
 pub use session::{Builder, Desktop, Session};
+pub use usage::{resident_memory, wake_ups};
 pub use wait::{wait_for, wait_for_eq, wait_until};
 pub use windows::{TestWindow, WindowInfo};
 
@@ -54,6 +59,29 @@ impl<T, E: std::fmt::Display> OrFail<T> for std::result::Result<T, E> {
             Err(error) => panic!("could not {doing}: {error}"),
         }
     }
+}
+
+/// Lets a Wayland client's state start a queue, and ignore the globals that come later.
+#[macro_export]
+macro_rules! ignore_registry {
+    ($state:ty) => {
+        impl
+            wayland_client::Dispatch<
+                wayland_client::protocol::wl_registry::WlRegistry,
+                wayland_client::globals::GlobalListContents,
+            > for $state
+        {
+            fn event(
+                _: &mut Self,
+                _: &wayland_client::protocol::wl_registry::WlRegistry,
+                _: wayland_client::protocol::wl_registry::Event,
+                _: &wayland_client::globals::GlobalListContents,
+                _: &wayland_client::Connection,
+                _: &wayland_client::QueueHandle<Self>,
+            ) {
+            }
+        }
+    };
 }
 
 /// Makes the tests `NAME::x11` (Openbox) and `NAME::sway` from one body, which gets a `&Session`.

@@ -93,6 +93,10 @@ impl Process {
         self.child.id()
     }
 
+    pub(crate) fn id(&self) -> Pid {
+        Pid::from_child(&self.child)
+    }
+
     pub fn is_running(&mut self) -> bool {
         self.status().is_none()
     }
@@ -117,7 +121,7 @@ impl Process {
     #[track_caller]
     pub fn terminate(mut self) -> Output {
         if self.is_running() {
-            kill_process(Pid::from_child(&self.child), Signal::TERM).or_fail("send SIGTERM");
+            kill_process(self.id(), Signal::TERM).or_fail("send SIGTERM");
         }
         self.wait()
     }

@@ -81,8 +81,15 @@ impl Layer {
         let shell =
             globals.layer_shell.get_layer_surface(&backdrop, None, overlay, name, queue, id);
         shell.set_anchor(Anchor::all());
+        set_input(globals, queue, &panel, Some(Rect::default()));
+        match role {
+            Role::Palette => shell.set_keyboard_interactivity(KeyboardInteractivity::Exclusive),
+            Role::Notice => set_input(globals, queue, &backdrop, Some(Rect::default())),
+        }
+        backdrop.commit();
+        // sway 1.7 never repaints for a subsurface that is older than that first commit.
         let subsurface = globals.subcompositor.get_subsurface(&panel, &backdrop, queue, ());
-        let layer = Self {
+        Ok(Self {
             id,
             placement,
             work_area: None,
@@ -99,16 +106,7 @@ impl Layer {
             clear_pixel,
             buffers: Vec::new(),
             is_placed: false,
-        };
-        set_input(globals, queue, &layer.panel, Some(Rect::default()));
-        match role {
-            Role::Palette => {
-                layer.shell.set_keyboard_interactivity(KeyboardInteractivity::Exclusive)
-            }
-            Role::Notice => set_input(globals, queue, &layer.backdrop, Some(Rect::default())),
-        }
-        layer.backdrop.commit();
-        Ok(layer)
+        })
     }
 
     /// What the placement comes to, once the work area is known.

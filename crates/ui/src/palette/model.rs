@@ -237,7 +237,7 @@ impl Model {
         let titles = |menu: &Menu| menu.items().map(|it| it.title.clone()).collect::<Vec<_>>();
         json!({
             "visible": self.shown,
-            "screen": self.front().map(|front| front.origin.as_deref().unwrap_or("root")),
+            "screen": self.front().map_or("", |front| front.origin.as_deref().unwrap_or("root")),
             "query": open.map_or("", |front| front.query.text()),
             "preedit": open.map_or("", |_| &self.preedit.text),
             "rows": rows.collect::<Vec<_>>(),

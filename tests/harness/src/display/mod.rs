@@ -27,6 +27,7 @@ pub(crate) trait Display: Send {
     fn scroll_one_notch(&mut self, down: bool) -> Result<()>;
     fn sync(&mut self) -> Result<()>;
 
+    fn end(&mut self) -> Result<()>;
     fn set_layouts(&mut self, sandbox: &Sandbox, layouts: &str) -> Result<()>;
     fn lock_group(&mut self, group: u32) -> Result<()>;
     fn set_scale(&mut self, sandbox: &Sandbox, scale: f64) -> Result<()>;

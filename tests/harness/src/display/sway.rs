@@ -4,10 +4,13 @@ use std::{fs, path::PathBuf, process::Command};
 
 use serde::{Deserialize, de::DeserializeOwned};
 
+use rustix::process::{Pid, Signal, kill_process};
+
 use super::{Binding, Button, Display, virtual_input::VirtualInput};
 use crate::{Rect, Result, Screenshot, WindowInfo, process::output_of, sandbox::Sandbox};
 
 pub(crate) struct Sway {
+    server: Pid,
     input: VirtualInput,
     scale: f64,
 }
@@ -67,11 +70,11 @@ impl Sway {
             let outputs: Vec<serde_json::Value> = ask(sandbox, "get_outputs").ok()?;
             (!outputs.is_empty()).then_some(())
         })?;
-        sandbox.keep(server);
+        let server = sandbox.keep(server);
 
         let socket = wayland_socket(sandbox)?;
         sandbox.set("WAYLAND_DISPLAY", socket.file_name().unwrap_or_default());
-        Ok(Self { input: VirtualInput::connect(&socket)?, scale: 1.0 })
+        Ok(Self { server, input: VirtualInput::connect(&socket)?, scale: 1.0 })
     }
 
     fn physical(&self, logical: f64) -> i32 {
@@ -149,6 +152,10 @@ impl Display for Sway {
 
     fn sync(&mut self) -> Result<()> {
         self.input.sync()
+    }
+
+    fn end(&mut self) -> Result<()> {
+        Ok(kill_process(self.server, Signal::TERM)?)
     }
 
     fn set_layouts(&mut self, _: &Sandbox, layouts: &str) -> Result<()> {

@@ -11,12 +11,11 @@ use std::{
 };
 
 use wayland_client::{
-    Connection, Dispatch, EventQueue, QueueHandle, delegate_noop,
-    globals::{GlobalListContents, registry_queue_init},
+    Connection, EventQueue, delegate_noop,
+    globals::registry_queue_init,
     protocol::{
         wl_keyboard::KeymapFormat,
         wl_pointer::{Axis, AxisSource, ButtonState},
-        wl_registry::{self, WlRegistry},
         wl_seat::WlSeat,
     },
 };
@@ -42,17 +41,7 @@ const MOST_QUEUED_KEYS: u32 = 128;
 
 struct Deaf;
 
-impl Dispatch<WlRegistry, GlobalListContents> for Deaf {
-    fn event(
-        _: &mut Self,
-        _: &WlRegistry,
-        _: wl_registry::Event,
-        _: &GlobalListContents,
-        _: &Connection,
-        _: &QueueHandle<Self>,
-    ) {
-    }
-}
+crate::ignore_registry!(Deaf);
 delegate_noop!(Deaf: ignore WlSeat);
 delegate_noop!(Deaf: ZwpVirtualKeyboardManagerV1);
 delegate_noop!(Deaf: ZwpVirtualKeyboardV1);

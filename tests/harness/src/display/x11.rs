@@ -21,6 +21,8 @@ use x11rb::{
     wrapper::ConnectionExt as _,
 };
 
+use rustix::process::{Pid, Signal, kill_process};
+
 use super::{Binding, Button, Display};
 use crate::{
     Desktop, Rect, Result, Screenshot, WindowInfo, keyboard::XKB_OFFSET, process::output_of,
@@ -40,6 +42,7 @@ x11rb::atom_manager! {
 }
 
 pub(crate) struct X11 {
+    server: Pid,
     connection: RustConnection,
     root: Window,
     atoms: Atoms,
@@ -57,7 +60,7 @@ impl X11 {
         command.args(["-screen", "0", &format!("{width}x{height}x24")]);
         let mut server = sandbox.spawn_logged("xvfb", &mut command)?;
         let display = format!(":{}", server.first_line()?);
-        sandbox.keep(server);
+        let server = sandbox.keep(server);
         sandbox.set("DISPLAY", &display);
         sandbox.set("XDG_SESSION_TYPE", "x11");
 
@@ -65,7 +68,7 @@ impl X11 {
         connection.xkb_use_extension(1, 0)?.reply()?;
         let root = connection.setup().roots[screen].root;
         let atoms = Atoms::new(&connection)?.reply()?;
-        Ok(Self { connection, root, atoms, managed: false })
+        Ok(Self { server, connection, root, atoms, managed: false })
     }
 
     pub fn start_window_manager(
@@ -225,6 +228,10 @@ impl Display for X11 {
 
     fn sync(&mut self) -> Result<()> {
         Ok(self.connection.sync()?)
+    }
+
+    fn end(&mut self) -> Result<()> {
+        Ok(kill_process(self.server, Signal::TERM)?)
     }
 
     fn set_layouts(&mut self, sandbox: &Sandbox, layouts: &str) -> Result<()> {

@@ -117,8 +117,8 @@ impl Sandbox {
     }
 
     /// Keeps a server for as long as the session lasts.
-    pub fn keep(&mut self, server: Process) {
-        self.servers.push(server);
+    pub fn keep(&mut self, server: Process) -> rustix::process::Pid {
+        self.servers.push_mut(server).id()
     }
 
     /// Writes a file and its folders as the session's user. A relative path starts at the root.

@@ -230,6 +230,12 @@ impl Session {
         self.sandbox.spawn_logged(name, command).or_fail("start a program")
     }
 
+    /// Ends the display server, as a crash or a logout would.
+    #[track_caller]
+    pub fn end_display(&self) {
+        self.seat().display.end().or_fail("end the display server");
+    }
+
     /// Sets `Xft.dpi` on X11 and every output's scale on sway. The screen keeps its pixels.
     #[track_caller]
     pub fn set_scale(&self, scale: f64) {

@@ -1,0 +1,100 @@
+//! Global keys, beside the desktop's own.
+
+use deskhand_harness::{Desktop, Session, on_both_desktops, wait_for_eq, wait_until};
+
+use crate::*;
+
+#[test]
+fn the_first_start_shows_a_key_that_works_on_each_desktop() {
+    for desktop in [Desktop::Openbox, Desktop::Xfwm4, Desktop::Sway] {
+        let session = Session::start(desktop);
+        let deskhand = deskhand(&session);
+        deskhand.start();
+        let hotkey = deskhand.status().unwrap()["hotkey"].as_str().unwrap().to_owned();
+        assert!(deskhand.state().notice.unwrap().contains(&hotkey));
+        session.press(&hotkey);
+        deskhand.wait_for_state(|state| state.visible);
+
+        deskhand.restart();
+        assert_eq!(deskhand.state().notice, None, "{desktop:?}");
+        assert_eq!(deskhand.status().unwrap()["hotkey"], hotkey);
+    }
+}
+
+#[test]
+fn a_key_that_the_desktop_uses_stays_its_own() {
+    for desktop in [Desktop::Openbox, Desktop::Sway] {
+        let session = Session::builder(desktop).bind("F9", "theirs").start();
+        let theirs = session.install_recorder("theirs");
+        let deskhand = started(&session, "[commands.\"window.switch\"]\nkey = \"F9\"");
+        assert!(deskhand.run(&["doctor"]).success().contains("another program uses F9"));
+        session.press("F9");
+        theirs.wait_for_launch();
+        assert!(!deskhand.state().visible);
+    }
+}
+
+on_both_desktops!(the_hotkey_works_under_the_lock_keys, |session| {
+    let deskhand = started(session, "");
+    session.press("NumLock");
+    session.press("CapsLock");
+    session.burst_after(HOTKEY, "ab");
+    deskhand.wait_for_state(|state| state.query == "AB");
+});
+
+on_both_desktops!(a_letter_key_follows_a_change_of_layout, |session| {
+    let deskhand = started(session, "[commands.\"window.switch\"]\nkey = \"Ctrl-Alt-W\"");
+    for layout in ["fr", "us,ru"] {
+        session.set_layout(layout);
+        session.switch_layout(layout.contains(',').into());
+        // The change reaches Deskhand before this call does.
+        deskhand.state();
+        session.press("Ctrl-Alt-W");
+        deskhand.wait_for_state(|state| state.screen == "window.switch");
+        session.press("Ctrl-Alt-W");
+        deskhand.wait_for_state(|state| !state.visible);
+    }
+});
+
+on_both_desktops!(the_keyboard_is_the_users_again_after_a_crash, |session| {
+    let deskhand = started(session, "[commands.\"window.switch\"]\nkey = \"Ctrl-G\"");
+    let window = session.open_window("editor", "Editor");
+    search(session, &deskhand, "a");
+    deskhand.kill();
+    wait_until("the key to reach the window", || {
+        session.press("Ctrl-G");
+        window.text().contains('\x07')
+    });
+    session.type_text("free");
+    wait_for_eq(|| window.text().replace('\x07', ""), "free");
+    deskhand.start();
+    search(session, &deskhand, "again");
+});
+
+#[test]
+fn keys_come_back_after_sway_reloads() {
+    let session = Session::sway();
+    let deskhand = started(&session, "");
+    session.run("swaymsg", &["reload"]);
+    wait_until("the mode", || {
+        session.run("swaymsg", &["-t", "get_binding_modes"]).contains("deskhand")
+    });
+    deskhand.state();
+    search(&session, &deskhand, "still here");
+}
+
+#[test]
+fn another_compositor_gets_the_palette_and_the_switcher_but_no_key() {
+    let session = Session::sway();
+    let deskhand = deskhand(&session);
+    deskhand.start_with_env(&[("SWAYSOCK", "")]);
+    assert_eq!(deskhand.status().unwrap()["backend"], "wayland");
+    assert!(deskhand.run(&["doctor"]).success().contains("Bind a key to the command `deskhand`"));
+
+    let (first, _second) = (session.open_window("a", "First"), session.open_window("b", "Second"));
+    deskhand.run(&["run", "window.switch"]).success();
+    deskhand.wait_for_state(|state| state.titles() == ["Second", "First"]);
+    wait_until("the palette to take the keyboard", || session.focused_window().is_none());
+    session.type_text("first\n");
+    wait_until("the switch", || first.is_focused());
+}

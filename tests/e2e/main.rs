@@ -1,0 +1,69 @@
+//! The built program on real desktops, driven by real keys, and judged by what other programs get.
+
+mod appearance;
+mod apps;
+mod assistive;
+mod bad_input;
+mod command_line;
+mod config;
+mod dmenu;
+mod hotkeys;
+mod layering;
+mod links;
+mod palette;
+mod pointer;
+mod windows;
+
+use deskhand_harness::{Deskhand, PaletteState, Rect, Screenshot, Session, wait_for};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_deskhand");
+const FOLDER: &str = if cfg!(debug_assertions) { "deskhand-dev" } else { "deskhand" };
+/// Free on every desktop that the tests start.
+const HOTKEY: &str = "Super-Space";
+
+fn deskhand(session: &Session) -> Deskhand<'_> {
+    session.deskhand(BINARY, FOLDER)
+}
+
+/// `more` continues the `[palette]` table, and may go on to others.
+fn config(more: &str) -> String {
+    format!("[palette]\nhotkey = \"{HOTKEY}\"\n{more}\n")
+}
+
+/// A running daemon that has found its apps.
+fn started<'a>(session: &'a Session, more_config: &str) -> Deskhand<'a> {
+    let deskhand = deskhand(session);
+    deskhand.write_config(&config(more_config));
+    deskhand.start();
+    deskhand.run(&["commands"]).success();
+    deskhand
+}
+
+/// Opens the palette by its key, and types.
+fn search(session: &Session, deskhand: &Deskhand, text: &str) -> PaletteState {
+    session.burst_after(HOTKEY, text);
+    deskhand.wait_for_state(|state| state.visible && state.query == text)
+}
+
+fn ids(deskhand: &Deskhand, query: &str) -> Vec<String> {
+    let printed = deskhand.run(&["query", query]).stdout;
+    printed.lines().map(|line| line.split('\t').next().unwrap_or_default().into()).collect()
+}
+
+/// Waits for a light panel on a screen that is otherwise dark, and gives its place.
+fn light_panel(session: &Session) -> Rect {
+    wait_for("the panel", || {
+        let Screenshot { width, height, pixels } = session.screenshot();
+        let lit = pixels.iter().map(|pixel| [u8::from(pixel[0] > 150); 3]).collect();
+        let dark = Screenshot { width, height, pixels: vec![[0; 3]; pixels.len()] };
+        Screenshot { width, height, pixels: lit }.changed_since(&dark)
+    })
+}
+
+/// Allows for the border, and for rounding.
+#[track_caller]
+fn assert_near(found: Rect, (x, y, width, height): (i32, i32, u32, u32)) {
+    let misses = [found.x.abs_diff(x), found.y.abs_diff(y)];
+    let misses = [misses, [found.width.abs_diff(width), found.height.abs_diff(height)]].concat();
+    assert!(misses.iter().all(|miss| *miss <= 4), "{found:?} is not {width}x{height} at {x},{y}");
+}

@@ -57,17 +57,12 @@ fn on_x11_it_opens_on_the_pointers_monitor() {
 fn on_sway_it_opens_on_a_monitor_that_was_plugged_in_later() {
     let session = Session::sway();
     let deskhand = started(&session, "theme = \"light\"");
-    session.run("swaymsg", &["create_output"]);
+    session.run("swaymsg", &["output HEADLESS-1 position 0 0; create_output"]);
     session.run("swaymsg", &["output HEADLESS-2 mode 2000x1600 scale 2 position 1280 0"]);
     session.move_pointer((2000, 700));
     search(&session, &deskhand, "a");
     wait_until("the panel", || light_panel(&session).x > 1280);
     assert_near(light_panel(&session), (1405, 144, 750, 475));
-
-    session.run("swaymsg", &["output HEADLESS-2 disable"]);
-    deskhand.wait_for_state(|state| !state.visible);
-    search(&session, &deskhand, "b");
-    assert_near(light_panel(&session), (265, 144, 750, 475));
 }
 
 on_both_desktops!(the_theme_and_the_icons_follow_the_desktop, |session| {

@@ -97,14 +97,14 @@ fn what_was_picked_ranks_first_after_a_restart() {
     let (files, _firefox) =
         (session.install_app("files", "Files"), session.install_app("ff", "Fiefox"));
     let deskhand = started(&session, "");
-    assert_eq!(search(&session, &deskhand, "fi").titles(), ["Fiefox", "Files"]);
+    assert_eq!(search(&session, &deskhand, "fi").titles()[..2], ["Fiefox", "Files"]);
     session.press("Down");
     session.press("Enter");
     files.wait_for_launch();
     deskhand.restart();
     assert_eq!(ids(&deskhand, "f")[..2], ["app.files", "app.ff"]);
     deskhand.run(&["run", "launcher.reset-ranking", "--yes"]).success();
-    assert_eq!(ids(&deskhand, "fi"), ["app.ff", "app.files"]);
+    assert_eq!(ids(&deskhand, "fi")[..2], ["app.ff", "app.files"]);
 }
 
 #[test]

@@ -72,11 +72,17 @@ fn with_ibus(session: &Session) -> (Process, Deskhand<'_>) {
     deskhand.start_with_env(&[("XMODIFIERS", "@im=ibus")]);
     wait_until("IBus", || deskhand.run(&["doctor"]).stdout.contains("✓ Input method"));
     search(session, &deskhand, "");
-    wait_until("Anthy to compose", || {
+    wait_until("Anthy", || {
+        // It exits with 1 even when it has switched.
         deskhand_harness::run(session.command("ibus").args(["engine", "anthy"]));
-        session.press("Zenkaku_Hankaku");
-        session.type_text("a");
-        !deskhand.state().preedit.is_empty()
+        deskhand_harness::run(session.command("ibus").arg("engine")).stdout == "anthy\n"
+    });
+    wait_until("Anthy to compose", || {
+        let before = deskhand.state().query;
+        session.burst_after("Ctrl-J", "a");
+        let has_answered =
+            |state: &PaletteState| state.query != before || !state.preedit.is_empty();
+        deskhand.wait_for_state(has_answered).query == before
     });
     (ibus, deskhand)
 }
@@ -94,7 +100,7 @@ fn full_ibus_composes_japanese_and_its_death_loses_no_key() {
     assert_eq!(deskhand.wait_for_state(|state| state.query == "日本語").titles(), ["日本語辞書"]);
 
     ibus.terminate();
-    wait_until("IBus to go", || !session.run("xwininfo", &["-root", "-tree"]).contains("ibus-xim"));
+    wait_until("IBus to go", || deskhand.run(&["doctor"]).stdout.contains("✗ Input method"));
     session.type_text("abc");
     deskhand.wait_for_state(|state| state.query == "日本語abc");
 }

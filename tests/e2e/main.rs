@@ -54,7 +54,12 @@ fn ids(deskhand: &Deskhand, query: &str) -> Vec<String> {
 fn light_panel(session: &Session) -> Rect {
     wait_for("the panel", || {
         let Screenshot { width, height, pixels } = session.screenshot();
-        let lit = pixels.iter().map(|pixel| [u8::from(pixel[0] > 150); 3]).collect();
+        // The pointer is light too, but narrower than this.
+        const WIDE: usize = 50;
+        let is_lit = |at: usize| pixels.get(at).is_some_and(|pixel| pixel[0] > 150);
+        let in_panel =
+            |at: usize| is_lit(at) && (is_lit(at + WIDE) || is_lit(at.wrapping_sub(WIDE)));
+        let lit = (0..pixels.len()).map(|at| [in_panel(at).into(); 3]).collect();
         let dark = Screenshot { width, height, pixels: vec![[0; 3]; pixels.len()] };
         Screenshot { width, height, pixels: lit }.changed_since(&dark)
     })

@@ -52,6 +52,15 @@ pub struct Deskhand<'a> {
     daemon: RefCell<Option<Process>>,
 }
 
+/// The daemon is about to be killed, and with it goes what the failed test was looking at.
+impl Drop for Deskhand<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let _ = self.session.save_screen(&self.session.sandbox.root.join("logs/deskhand.png"));
+        }
+    }
+}
+
 impl Session {
     /// `folder_name` is `deskhand-dev` for a debug build and `deskhand` for a release build.
     /// Nothing is started yet.

@@ -34,6 +34,8 @@ pub struct Selection {
     pub device: Option<WlDataDevice>,
     /// What the clipboard holds, as we were told when we last had the keyboard.
     offer: Option<WlDataOffer>,
+    /// Of a drag that is over us. Destroying it before it leaves would end the drag.
+    passing_offer: Option<WlDataOffer>,
     pub is_dragging: bool,
 }
 
@@ -157,8 +159,10 @@ impl State {
             wl_data_device::Event::Selection { id } => {
                 std::mem::replace(&mut self.selection.offer, id)
             }
-            // Nothing can be dropped on us.
-            wl_data_device::Event::Enter { id, .. } => id,
+            wl_data_device::Event::Enter { id, .. } => {
+                std::mem::replace(&mut self.selection.passing_offer, id)
+            }
+            wl_data_device::Event::Leave => self.selection.passing_offer.take(),
             _ => None,
         };
         unwanted.inspect(WlDataOffer::destroy);

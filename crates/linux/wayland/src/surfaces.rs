@@ -64,6 +64,7 @@ impl Surfaces for Wayland {
         let state = &mut *self.state.borrow_mut();
         if state.palette().is_some_and(|palette| palette.id == id) {
             state.keys.forget_palette();
+            state.selection.is_dragging = false;
         }
         state.surfaces[id.0 as usize].layer = None;
         state.flush();

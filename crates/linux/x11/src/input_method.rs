@@ -11,7 +11,7 @@ use deskhand_desktop::{Finding, SurfaceEvent};
 use x11rb::{
     protocol::{
         Event,
-        xproto::{KEY_PRESS_EVENT, KeyPressEvent, Window},
+        xproto::{ConnectionExt, KEY_PRESS_EVENT, KeyPressEvent, Window},
     },
     rust_connection::RustConnection,
 };
@@ -119,7 +119,12 @@ impl X11 {
 
     fn find_input_method(&self) -> Option<Client> {
         let server = &self.server;
-        Client::init(server.connection.clone(), server.screen_number, Some(&name()?)).ok()
+        let (connection, name) = (&server.connection, name()?);
+        // One that has died is still listed, which is all that the crate looks at.
+        let selection = connection.intern_atom(false, format!("@server={name}").as_bytes()).ok()?;
+        let owner = connection.get_selection_owner(selection.reply().ok()?.atom).ok()?;
+        (owner.reply().ok()?.owner != x11rb::NONE).then_some(())?;
+        Client::init(connection.clone(), server.screen_number, Some(&name)).ok()
     }
 
     fn converse<T>(

@@ -175,12 +175,14 @@ impl Property<'_> {
     }
 }
 
-/// `STRING` is Latin-1, though many programs put UTF-8 in it.
+/// `STRING` is Latin-1, though many programs put UTF-8 in it. xterm's titles are compound text,
+/// which is Latin-1 with escapes to other character sets.
 pub fn decode(kind: Atom, bytes: &[u8]) -> String {
-    match std::str::from_utf8(bytes) {
-        Err(_) if kind == u32::from(AtomEnum::STRING) => {
-            bytes.iter().copied().map(char::from).collect()
-        }
-        _ => String::from_utf8_lossy(bytes).into(),
-    }
+    const ESCAPE: u8 = 0x1b;
+    let is_plain = kind == u32::from(AtomEnum::STRING) || !bytes.contains(&ESCAPE);
+    let utf8 = std::str::from_utf8(bytes).ok().filter(|_| is_plain).map(String::from);
+    // The crate overflows on malformed Chinese and Korean.
+    let compound =
+        || std::panic::catch_unwind(|| xim_ctext::compound_text_to_utf8(bytes)).ok()?.ok();
+    utf8.or_else(compound).unwrap_or_else(|| String::from_utf8_lossy(bytes).into())
 }

@@ -303,12 +303,14 @@ impl Session {
             fs::copy(log.path(), folder.join(log.file_name()))?;
         }
         // The display may be what broke.
-        if self.seat.is_some()
-            && let Ok(picture) = self.seat().display.screenshot(&self.sandbox)
-        {
-            picture.write_png(&folder.join("screen.png"))?;
-        }
+        let _ = self.save_screen(&folder.join("screen.png"));
         Ok(folder)
+    }
+
+    /// Never panics, since it is called during a panic.
+    pub(crate) fn save_screen(&self, path: &Path) -> Result<()> {
+        self.seat.as_ref().ok_or("there is no display")?;
+        self.seat().display.screenshot(&self.sandbox)?.write_png(path)
     }
 }
 

@@ -1,1 +1,65 @@
-fn main() {}
+//! Times Deskhand beside its peers, from outside: from a key press to the pixels that it changes.
+
+mod chooser;
+mod corpus;
+mod launcher;
+mod probe;
+
+use std::{path::PathBuf, time::Duration};
+
+use clap::{Parser, ValueEnum};
+use deskhand_harness::Desktop;
+
+#[derive(Parser)]
+#[command(name = "scripts/bench", about = "Times Deskhand beside its peers")]
+struct Options {
+    /// The release build to time
+    #[arg(long)]
+    binary: PathBuf,
+    /// How often each program is opened
+    #[arg(long, default_value_t = 15)]
+    rounds: usize,
+    /// All, if none is named
+    parts: Vec<Part>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// 2,000 apps on Xvfb with Openbox
+    X11,
+    /// 20,000 apps there
+    X11Large,
+    /// 2,000 apps on headless sway
+    Sway,
+    /// 275,000 paths through `deskhand dmenu`
+    Dmenu,
+}
+
+fn main() {
+    let options = Options::parse();
+    let wanted = |part: &&Part| options.parts.is_empty() || options.parts.contains(part);
+    for part in Part::value_variants().iter().filter(wanted) {
+        match part {
+            Part::X11 => launcher::compare(&options, Desktop::Openbox, 2_000),
+            Part::X11Large => launcher::compare(&options, Desktop::Openbox, 20_000),
+            Part::Sway => launcher::compare(&options, Desktop::Sway, 2_000),
+            Part::Dmenu => chooser::compare(&options, 275_000),
+        }
+    }
+}
+
+/// The median in milliseconds, and the 95th percentile in brackets.
+fn summary(times: impl IntoIterator<Item = Duration>) -> String {
+    let mut times: Vec<_> = times.into_iter().map(|time| time.as_secs_f64() * 1000.0).collect();
+    assert!(!times.is_empty(), "nothing changed on screen");
+    times.sort_by(f64::total_cmp);
+    format!("{:.1} ({:.1})", times[times.len() / 2], times[times.len() * 95 / 100])
+}
+
+fn table(title: &str, columns: &[&str]) {
+    println!(
+        "\n### {title}\n\n| | {} |\n|---|{}",
+        columns.join(" | "),
+        "---|".repeat(columns.len())
+    );
+}

@@ -1,9 +1,9 @@
 //! How well each entry matches a query, before anything is known of the user's habits.
 
-use super::store::{Field, Role, Store, with_cells};
+use super::store::{Field, Role, Store, Text, with_cells};
 use crate::query::{Pattern, Query, Sensitivity};
 use crate::text::align::{self, Alignment, Needle, Scratch};
-use crate::text::typo;
+use crate::text::{reading::Spelling, typo};
 
 /// The score of equal text, above that of any alignment.
 const EQUAL: u8 = u8::MAX;
@@ -30,7 +30,9 @@ pub struct Match {
 pub fn find(store: &Store, query: &Query, mut found: impl FnMut(usize, Match)) {
     let mut matcher =
         Matcher { store, sensitivity: query.sensitivity, scratch: Scratch::default() };
-    if matcher.find(&query.typed, &mut found) {
+    if matcher.find(&query.typed, &mut found)
+        | matcher.find_by_reading(&query.typed.whole, &mut found)
+    {
         return;
     }
     let mut solid = false;
@@ -120,6 +122,26 @@ impl Matcher<'_> {
             all.title_score = all.title_score.saturating_add(best.title_score);
         }
         Some(all)
+    }
+
+    /// Returns whether there was any match.
+    fn find_by_reading(&self, needle: &Needle, found: &mut impl FnMut(usize, Match)) -> bool {
+        let Some(spelling) = Spelling::of(needle.chars()) else { return false };
+        let mut any = false;
+        for &entry in &self.store.in_other_scripts {
+            let mut best: Option<Match> = None;
+            for field in self.store.fields(entry) {
+                if let Text::Wide(text) = self.store.text(field)
+                    && let Some(alignment) = spelling.align(text)
+                    && self.sensitivity.admits(alignment)
+                {
+                    best.get_or_insert_default().add(field.role, alignment);
+                }
+            }
+            any |= best.is_some();
+            best.into_iter().for_each(|best| found(entry, best));
+        }
+        any
     }
 
     fn find_misspelled(&self, needle: &Needle, found: &mut impl FnMut(usize, Match)) {

@@ -50,6 +50,8 @@ pub(super) use with_cells;
 pub struct Store {
     /// For each entry, the letters of all its fields.
     pub letters: Vec<Letters>,
+    /// The entries with a field that is not ASCII once folded.
+    pub in_other_scripts: Vec<usize>,
     /// For each entry, where its fields end.
     ends: Vec<u32>,
     fields: Vec<Field>,
@@ -74,6 +76,9 @@ impl Store {
             self.push_field(Role::Keyword, keyword);
         }
         self.letters.push(self.fields[first..].iter().fold(0, |all, field| all | field.letters));
+        if self.fields[first..].iter().any(|field| field.first.is_none()) {
+            self.in_other_scripts.push(self.ends.len());
+        }
         self.ends.push(self.fields.len() as u32);
     }
 

@@ -197,3 +197,24 @@ pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
         Some(lowest)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{query::folded, text::fold::fold_cells};
+
+    fn score(query: &str, text: &str) -> Option<u8> {
+        let mut cells = Vec::new();
+        fold_cells(text, 255, &mut cells);
+        Needle::new(&folded(query)).align(&cells, &mut Scratch::default()).map(|it| it.score)
+    }
+
+    #[test]
+    fn scores_follow_starts_and_gaps() {
+        assert_eq!(score("vsc", "Visual Studio Code"), Some(8));
+        let terms = ["Terminal", "XTerm", "lxterminal", "Metro"].map(|text| score("term", text));
+        assert_eq!(terms, [Some(10), Some(9), Some(8), None]);
+        assert_eq!(score("a b", "a-b"), Some(4 + 1 + 3));
+        assert_eq!(score("a b", "ab"), Some(4 + 2));
+    }
+}

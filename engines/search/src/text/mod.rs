@@ -3,4 +3,5 @@
 pub mod align;
 pub mod cell;
 pub mod fold;
+pub mod reading;
 pub mod typo;

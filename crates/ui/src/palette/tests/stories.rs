@@ -1,0 +1,166 @@
+//! Each state of the interface, drawn dark and light, and checked for text that is out of place.
+//!
+//! `INSTA_UPDATE=always scripts/test stories` takes new pictures. Look at them before you commit.
+
+use deskhand_core::palette::Notice;
+use deskhand_desktop::{Backdrop, Rect, Size};
+
+use super::*;
+use crate::paint::{Mark, Shape, pixel};
+
+const WALLPAPERS: [u32; 2] = [0xff3b_4468, 0xffc9_d3e8];
+const LONG: &str = "A name that goes on well past the point at which anyone would still be reading it, \
+    and then for some time more";
+
+macro_rules! stories {
+    ($($name:ident: $config:literal, $play:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            let sheet = side_by_side(["dark", "light"].map(|theme| {
+                told(&format!("theme = '{theme}'\n{}", $config), 1.0, $play)
+            }));
+            insta::with_settings!({ prepend_module_to_snapshot => false }, {
+                insta::assert_binary_snapshot!(concat!(stringify!($name), ".png"), sheet);
+            });
+            told(concat!("interface_size = 'large'\n", $config), 1.25, $play);
+        }
+    )*};
+}
+
+stories! {
+    root: "", |_| {};
+    results_with_hover: "", |it| {
+        it.keys("'al");
+        it.point_at(Target::Row(2));
+    };
+    scrolled_over_blur: "", |it| {
+        it.test.desktop.backdrop.set(Backdrop::Blurred);
+        it.ui.toggle();
+        it.ui.toggle();
+        it.keys("Ctrl-End");
+    };
+    no_results: "", |it| it.keys("'zzz Shift-Left");
+    compact: "compact = true", |_| {};
+    slots: "", |it| it.ui.change(|model| model.shows_slots = true);
+    arguments: "", |it| it.keys("'trans Tab 'hello");
+    preedit: "", |it| it.send(SurfaceEvent::Preedit { text: "nihon".into(), caret: 5 });
+    action_menu: "", |it| it.keys("Ctrl-K Down");
+    filter_menu: "", |it| {
+        let filters = ["All Types", "Text", "Images"].map(String::from).into();
+        let (title, placeholder) = ("History".into(), "Search history…".into());
+        it.open(Entrance::Push, Traits { title, placeholder, filters, ..Traits::default() });
+        it.keys("Ctrl-F");
+    };
+    password: "", |it| {
+        it.open(Entrance::Root, Traits { title: "Passphrase".into(), secret: true, ..Traits::default() });
+        it.keys("'hunter2");
+    };
+    long_text: "", |it| {
+        let (alias, detail) = (Some(LONG.into()), Some(LONG.into()));
+        let key = "Ctrl-Alt-Shift-Super-PageDown".parse().ok();
+        it.rows.replace(vec![
+            Row { alias, key, ..row(LONG, LONG) },
+            Row { detail, ..row("Short", LONG) },
+            row(&"W".repeat(5000), "line\nbreak"),
+        ]);
+        it.open(Entrance::Push, Traits { title: LONG.into(), placeholder: LONG.into(), ..Traits::default() });
+    };
+    dialog: "", |it| drop(it.ask("A link from another app asks for this.\ntext: \"good morning\""));
+    dialog_alone: "", |it| {
+        it.ui.hide();
+        it.ask(&LONG.repeat(2));
+    };
+    notice: "", |it| {
+        it.ui.hide();
+        it.ui.notify(Notice::success("Copied"));
+    };
+    long_notice: "", |it| {
+        it.ui.hide();
+        it.ui.notify(Notice::failure(LONG));
+    };
+}
+
+/// Not a snapshot, since the machine's own fonts draw these.
+#[test]
+fn other_scripts_are_drawn_and_stay_in_their_rows() {
+    let titles = ["ファイル検索", "محرر النصوص", "पाठ संपादक", "Café ☕\u{fe0f} 🎉", "파일"];
+    told("", 1.0, |it| {
+        it.rows.replace(titles.map(|title| row(title, title)).into());
+        it.ui.refresh();
+        it.settle();
+        it.await_fonts();
+        let panel = it.ui.panel.borrow();
+        for title in titles {
+            let is_drawn = |mark: &Mark| matches!(&mark.shape, Shape::Text { text, .. } if *text.0.text == *title && text.0.glyphs.len() >= 2);
+            assert!(
+                panel.picture.marks.iter().any(is_drawn),
+                "{title}: are the Noto fonts installed?"
+            );
+        }
+    });
+}
+
+/// Plays a story, checks its text, and gives what the desktop was sent.
+fn told(config: &str, scale: f32, play: impl Fn(&Bench)) -> (Size, Vec<u32>) {
+    let bench = Bench::hidden(config);
+    bench.test.desktop.scale.set(scale);
+    bench.ui.toggle();
+    bench.settle();
+    play(&bench);
+    bench.settle();
+    let surfaces = bench.test.desktop.surfaces.borrow();
+    let (panel, pill) = (bench.ui.panel.borrow(), bench.ui.pill.borrow());
+    let (surface, marks) = match panel.is_shown() {
+        true => (&surfaces[0], &panel.picture.marks),
+        false => (&surfaces[1], &pill.panel.picture.marks),
+    };
+    let geometry = surface.geometry.unwrap();
+    check_text(marks, geometry.panel);
+    (geometry.size, surface.pixels.clone())
+}
+
+fn check_text(marks: &[Mark], panel: Rect) {
+    let mut in_view: Vec<(&str, Rect)> = Vec::new();
+    for mark in marks {
+        let Some(bounds) = mark.bounds() else { continue };
+        let name = match &mark.shape {
+            // A menu or a dialog hides what it lies on.
+            Shape::Plate(plate) if plate.fill >> 24 == pixel::OPAQUE && bounds.width > 100 => {
+                in_view.retain(|(_, under)| under.intersection(bounds).is_none());
+                continue;
+            }
+            Shape::Text { text, x, y, .. } => {
+                let whole = Rect { x: text.0.inked.x + x, y: text.0.inked.y + y, ..text.0.inked };
+                // Only a field scrolls sideways, and only a list fades at its ends.
+                let is_cut_wide = whole.width != bounds.width && text.0.clusters.is_empty();
+                let is_cut_tall = whole.height != bounds.height && mark.clip.fade == 0;
+                assert!(!is_cut_wide && !is_cut_tall, "{:?} is cut off", text.0.text);
+                &text.0.text
+            }
+            Shape::Image { .. } => "an icon",
+            _ => continue,
+        };
+        assert_eq!(bounds.intersection(panel), Some(bounds), "{name:?} leaves the panel");
+        let under = in_view.iter().find(|(_, other)| other.intersection(bounds).is_some());
+        assert_eq!(under, None, "{name:?} overlaps");
+        in_view.push((name, bounds));
+    }
+    assert!(!in_view.is_empty());
+}
+
+fn side_by_side(pictures: [(Size, Vec<u32>); 2]) -> Vec<u8> {
+    let Size { width, height } = pictures[0].0;
+    let mut rgb = Vec::new();
+    for y in 0..height as usize {
+        for ((_, pixels), wallpaper) in pictures.iter().zip(WALLPAPERS) {
+            for dot in &pixels[y * width as usize..][..width as usize] {
+                rgb.extend(&pixel::over(*dot, wallpaper).to_be_bytes()[1..]);
+            }
+        }
+    }
+    let mut png = Vec::new();
+    let mut encoder = png::Encoder::new(&mut png, 2 * width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.write_header().unwrap().write_image_data(&rgb).unwrap();
+    png
+}

@@ -23,7 +23,12 @@ pub fn compare(options: &Options, count: usize) {
         fzf.status().expect("fzf");
         start.elapsed()
     };
-    println!("| `fzf -f` | {} | |", summary(typed.map(filter)));
+    println!("| `fzf -f`, the same queries | {} | |", summary(typed.map(filter)));
+    // Printing many matches is most of its time, so it gets its best case too.
+    println!(
+        "| `fzf -f`, with no match | {} | |",
+        summary(queries.iter().map(|_| filter("qqqqq")))
+    );
 
     for flags in [&["dmenu", "-i"][..], &["dmenu", "-i", "-matching", "fuzzy"]] {
         let chooser = deskhand.spawn(flags, &input);

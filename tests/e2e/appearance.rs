@@ -101,3 +101,14 @@ fn a_broken_icon_or_font_costs_only_itself() {
     assert_eq!(search(&session, &deskhand, "zed").rows.len(), 3);
     wait_until("the good icon", || count(&session, [255, 0, 0]) == 24 * 24);
 }
+
+#[test]
+fn an_icon_whose_file_has_changed_is_drawn_again() {
+    let session = Session::x11();
+    for (colour, pixel) in [("red", [255, 0, 0]), ("blue", [0, 0, 255])] {
+        let file = session.write("thumbnail.svg", RED_SQUARE.replace("red", colour));
+        let _chooser =
+            deskhand(&session).spawn(&["dmenu"], format!("a\0icon\x1f{}", file.display()));
+        wait_until(colour, || count(&session, pixel) == 24 * 24);
+    }
+}

@@ -98,3 +98,39 @@ fn another_compositor_gets_the_palette_and_the_switcher_but_no_key() {
     session.type_text("first\n");
     wait_until("the switch", || first.is_focused());
 }
+
+on_both_desktops!(overlapping_global_keys_each_run_and_leave_the_keyboard_free, |session| {
+    let [one, two] = ["one", "two"].map(|name| session.install_app(name, name));
+    let keys =
+        "[commands.\"app.one\"]\nkey = \"Super-1\"\n[commands.\"app.two\"]\nkey = \"Super-2\"";
+    let (deskhand, window) = (started(session, keys), session.open_window("editor", "Editor"));
+    for (round, releases) in (1..).zip([["2", "1"], ["1", "2"]]) {
+        ["Super", "1", "2"].iter().for_each(|key| session.key_down(key));
+        releases.iter().chain(&["Super"]).for_each(|key| session.key_up(key));
+        session.press("Super-2");
+        wait_for_eq(|| [one.launches().len(), two.launches().len()], [round, 2 * round]);
+        deskhand.state();
+        session.type_text("x");
+        wait_for_eq(|| window.text(), "x".repeat(round));
+    }
+});
+
+#[test]
+fn a_start_in_another_of_sways_modes_binds_the_default_one() {
+    let session = Session::sway();
+    session.run("swaymsg", &["mode resize bindsym F1 nop; mode resize"]);
+    let deskhand = started(&session, "");
+    assert!(session.run("swaymsg", &["-t", "get_binding_state"]).contains("resize"));
+    session.run("swaymsg", &["mode default"]);
+    search(&session, &deskhand, "bound");
+}
+
+#[test]
+fn ctrl_z_does_not_leave_a_stopped_daemon_holding_the_hotkey() {
+    let session = Session::x11();
+    let deskhand = started(&session, "");
+    let pid = deskhand.status().unwrap()["pid"].to_string();
+    session.run("sh", &["-c", "kill -TSTP $0", &pid]);
+    wait_until("the refusal", || deskhand.log().contains("not suspending"));
+    search(&session, &deskhand, "awake");
+}

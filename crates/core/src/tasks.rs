@@ -85,13 +85,11 @@ impl Tasks {
         true
     }
 
-    /// Runs what is due until all tasks wait again.
-    pub fn run_ready(&self) {
+    /// Runs what is due until all tasks wait again, and says whether anything was.
+    pub fn run_ready(&self) -> bool {
         let later = self.timers.borrow_mut().split_off(&(Instant::now(), u64::MAX));
         self.timers.replace(later).into_values().for_each(Waker::wake);
-        while let Ok(runnable) = self.ready.try_recv() {
-            runnable.run();
-        }
+        self.ready.try_iter().map(Runnable::run).count() > 0
     }
 
     /// How long the main thread may sleep.

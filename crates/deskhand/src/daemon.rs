@@ -16,7 +16,7 @@ use deskhand_core::{
 };
 use serde_json::json;
 use signal_hook::{
-    consts::{SIGHUP, SIGINT, SIGTERM},
+    consts::{SIGINT, SIGTERM, SIGTSTP},
     iterator::Signals,
 };
 
@@ -74,8 +74,12 @@ fn welcome(hotkeys: &Hotkeys) -> Notice {
 }
 
 fn end_on_signal(host: &Host, ending: Rc<Ending>) -> Option<Task> {
-    let mut signals = Signals::new([SIGTERM, SIGINT, SIGHUP]).ok()?;
-    let signal = on_worker(move || signals.forever().next());
+    let mut signals = Signals::new([SIGTERM, SIGINT, SIGTSTP]).ok()?;
+    let signal = on_worker(move || {
+        for _ in signals.forever().take_while(|signal| *signal == SIGTSTP) {
+            tracing::warn!("not suspending, since a global key would then hold up the keyboard");
+        }
+    });
     Some(host.tasks.spawn(async move { ending.0.set(signal.await.is_ok()) }))
 }
 

@@ -56,13 +56,14 @@ impl EventLoop {
     /// It fails when the display is lost.
     pub fn run_until(&self, is_done: impl Fn() -> bool, hotkey: impl Fn(Chord)) -> Result<()> {
         let (host, ui) = (&self.host, &self.ui);
+        let mut has_worked = true;
         loop {
-            host.tasks.run_ready();
+            has_worked |= host.tasks.run_ready();
             if is_done() {
                 return Ok(());
             }
             ui.frame();
-            if !ui.is_visible() {
+            if std::mem::replace(&mut has_worked, ui.is_visible()) && !ui.is_visible() {
                 self.remember_surroundings();
                 deskhand_linux::memory::give_back();
             }
@@ -73,7 +74,7 @@ impl EventLoop {
                     Event::WindowsChanged => host.windows_changed.notify(),
                 }
                 // What one key starts, such as another screen, is there for the next.
-                host.tasks.run_ready();
+                has_worked |= host.tasks.run_ready();
             }
         }
     }

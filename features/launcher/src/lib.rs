@@ -4,6 +4,8 @@ mod actions;
 mod hidden;
 mod launcher;
 mod root;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 

@@ -32,7 +32,7 @@ pub struct Keys {
     /// The delay and the interval.
     repeat_timing: Option<(Duration, Duration)>,
     repeating: Option<(u32, Instant)>,
-    has_focus: bool,
+    pub has_focus: bool,
     /// The keyboard has left the palette, and may yet come back in the same batch of events.
     has_left: bool,
     catch: Option<Catch>,

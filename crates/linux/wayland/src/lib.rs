@@ -16,9 +16,9 @@ mod text_input;
 mod toplevels;
 mod windows;
 
-use std::{cell::RefCell, os::unix::net::UnixStream, path::Path, rc::Rc};
+use std::{cell::RefCell, os::unix::net::UnixStream, path::Path, rc::Rc, time::Instant};
 
-use deskhand_desktop::{Display, Error, Event, Result, SurfaceEvent};
+use deskhand_desktop::{Display, Error, Event, Pending, Result, SurfaceEvent};
 use deskhand_kernel::Sleeper;
 use wayland_client::{Connection, EventQueue, QueueHandle, globals::registry_queue_init};
 
@@ -50,6 +50,7 @@ pub fn connect(socket: &Path, sway_socket: Option<&Path>) -> Result<Display> {
         selection: clipboard::Selection::default(),
         toplevels: None,
         last_serial: 0,
+        reserved_token: None,
     };
     state.bind_the_rest(&list);
     queue.roundtrip(&mut state).map_err(|error| unreachable(&error))?;
@@ -87,6 +88,7 @@ struct State {
     toplevels: Option<toplevels::Toplevels>,
     /// Of the user's last key or click, which entitles us to the clipboard and to the focus.
     last_serial: u32,
+    reserved_token: Option<(Pending<Option<String>>, Instant)>,
 }
 
 impl State {

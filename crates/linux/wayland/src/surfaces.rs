@@ -61,13 +61,7 @@ impl Surfaces for Wayland {
     }
 
     fn hide(&self, id: SurfaceId) {
-        let state = &mut *self.state.borrow_mut();
-        if state.palette().is_some_and(|palette| palette.id == id) {
-            state.keys.forget_palette();
-            state.selection.is_dragging = false;
-        }
-        state.surfaces[id.0 as usize].layer = None;
-        state.flush();
+        self.state.borrow_mut().hide(id);
     }
 
     fn set_caret(&self, _: SurfaceId, caret: Option<Rect>) {
@@ -95,6 +89,16 @@ impl State {
 
     pub fn follow_scales(&mut self) {
         (0..self.surfaces.len() as u32).for_each(|id| self.configure(SurfaceId(id)));
+    }
+
+    fn hide(&mut self, id: SurfaceId) {
+        if self.palette().is_some_and(|palette| palette.id == id) {
+            self.reserve_activation_token();
+            self.keys.forget_palette();
+            self.selection.is_dragging = false;
+        }
+        self.surfaces[id.0 as usize].layer = None;
+        self.flush();
     }
 
     fn layer(&mut self, id: SurfaceId) -> Option<&mut Layer> {
@@ -134,7 +138,7 @@ impl State {
                 self.configure(*id);
             }
             zwlr_layer_surface_v1::Event::Closed => {
-                self.surfaces[id.0 as usize].layer = None;
+                self.hide(*id);
                 self.events.push(Event::Surface(*id, SurfaceEvent::FocusLost));
             }
             _ => {}

@@ -1,5 +1,7 @@
 //! Other programs' windows: from sway where it runs, and else from foreign-toplevel.
 
+use std::time::{Duration, Instant};
+
 use async_channel::Sender;
 use deskhand_desktop::{Error, Event, Pending, Result, Window, WindowId, Windows, pending};
 use wayland_protocols::xdg::activation::v1::client::xdg_activation_token_v1::{
@@ -14,6 +16,8 @@ pub enum Request {
     Minimize,
     Close,
 }
+
+const TOKEN_LIFE: Duration = Duration::from_secs(2);
 
 type TokenReply = Sender<Result<Option<String>>>;
 
@@ -62,23 +66,34 @@ impl Windows for Wayland {
         self.request(window, Request::Close)
     }
 
-    fn activation_token(&self, app_id: &str) -> Pending<Option<String>> {
-        let state = self.state.borrow();
-        let Some(activation) = &state.globals.activation else {
-            return Box::pin(std::future::ready(Ok(None)));
-        };
-        let (reply, answer) = pending();
-        let token = activation.get_activation_token(&state.queue, reply);
-        token.set_app_id(app_id.into());
-        if state.last_serial != 0 {
-            token.set_serial(state.last_serial, &state.globals.seat);
-        }
-        token.commit();
-        answer
+    fn activation_token(&self, _app_id: &str) -> Pending<Option<String>> {
+        let mut state = self.state.borrow_mut();
+        let reserved = state.reserved_token.take().filter(|(_, at)| at.elapsed() < TOKEN_LIFE);
+        reserved.map_or_else(|| state.request_token(), |(token, _)| token)
     }
 }
 
 impl State {
+    /// A token raises a window only if a surface with the keyboard asked for it, and ours is gone
+    /// by the time that an app is started.
+    pub fn reserve_activation_token(&mut self) {
+        self.reserved_token = Some((self.request_token(), Instant::now()));
+    }
+
+    fn request_token(&self) -> Pending<Option<String>> {
+        let Some(activation) = &self.globals.activation else {
+            return Box::pin(std::future::ready(Ok(None)));
+        };
+        let (reply, answer) = pending();
+        let token = activation.get_activation_token(&self.queue, reply);
+        if let Some(palette) = self.palette().filter(|_| self.keys.has_focus) {
+            token.set_surface(&palette.backdrop);
+            token.set_serial(self.last_serial, &self.globals.seat);
+        }
+        token.commit();
+        answer
+    }
+
     pub fn windows_changed(&mut self) {
         if self.palette().is_some() && self.events.last() != Some(&Event::WindowsChanged) {
             self.events.push(Event::WindowsChanged);

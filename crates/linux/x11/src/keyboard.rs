@@ -36,6 +36,8 @@ pub struct Keys {
     bound: HashMap<Chord, Vec<Stroke>>,
     grabs: HashSet<Grab>,
     held: Option<Held>,
+    /// The key whose press gave us the keyboard. Its release gives it back.
+    grabbed_by: Option<u8>,
     /// The server is waiting to hear where the next keys go.
     is_frozen: bool,
     /// The server's time of the user's last key or click, and ours.
@@ -59,6 +61,7 @@ impl Keys {
             bound: HashMap::new(),
             grabs: HashSet::new(),
             held: None,
+            grabbed_by: None,
             is_frozen: false,
             last_input: None,
         })
@@ -219,13 +222,14 @@ impl X11 {
         keys.note_input(event.time);
         if is_hotkey {
             keys.is_frozen |= is_grabbed;
+            keys.grabbed_by = keys.grabbed_by.or(is_grabbed.then_some(keycode));
             chord
                 .filter(|_| repeated.is_none())
                 .into_iter()
                 .for_each(|it| self.emit(Event::Hotkey(it)));
         } else if is_grabbed {
             // Typed while a global key was still down, or under a layout in which it is no chord.
-            keys.held = None;
+            (keys.held, keys.grabbed_by) = (None, None);
             self.server.connection.allow_events(Allow::REPLAY_KEYBOARD, CURRENT_TIME)?;
         } else {
             drop(keys);
@@ -238,13 +242,15 @@ impl X11 {
 
     pub fn key_released(&self, event: &KeyPressEvent) -> XResult<()> {
         let mut keys = self.keys.borrow_mut();
-        let ends_hold = keys.held.take_if(|held| held.keycode == event.detail).is_some();
-        if event.event == self.server.root {
-            // The release of the global key itself has ended the grab.
-            keys.is_frozen |= !ends_hold;
-        } else {
+        keys.held.take_if(|held| held.keycode == event.detail);
+        if event.event != self.server.root {
             drop(keys);
             self.forward_to_input_method(event);
+        } else if keys.grabbed_by.take_if(|keycode| *keycode == event.detail).is_some() {
+            // The releases of any other keys now go elsewhere.
+            keys.held = None;
+        } else {
+            keys.is_frozen = true;
         }
         Ok(())
     }
@@ -260,12 +266,16 @@ impl X11 {
 
     /// Called once a global key has had its effect.
     pub fn thaw_keyboard(&self) -> XResult<()> {
-        if std::mem::take(&mut self.keys.borrow_mut().is_frozen) {
-            match self.palette() {
-                Some(_) => self.server.connection.ungrab_keyboard(CURRENT_TIME)?,
-                // One key at a time, so that we see the release and can pass any other key on.
-                None => self.server.connection.allow_events(Allow::SYNC_KEYBOARD, CURRENT_TIME)?,
-            };
+        let (connection, mut keys) = (&self.server.connection, self.keys.borrow_mut());
+        if !std::mem::take(&mut keys.is_frozen) {
+            return Ok(());
+        }
+        if self.palette().is_some() {
+            keys.grabbed_by = None;
+            connection.ungrab_keyboard(CURRENT_TIME)?;
+        } else {
+            // One key at a time, so that we see the release and can pass any other key on.
+            connection.allow_events(Allow::SYNC_KEYBOARD, CURRENT_TIME)?;
         }
         Ok(())
     }

@@ -64,10 +64,11 @@ impl Surfaces for X11 {
         self.with(id, |Surface { role, canvas, shown }| {
             let shown = shown.as_mut().filter(|shown| shown.geometry.size == frame.size);
             let (Some(canvas), Some(shown)) = (canvas, shown) else { return Ok(()) };
-            let whole = [frame.size.into()];
-            let damage = if shown.is_placed { frame.damage } else { &whole };
-            damage.iter().try_for_each(|area| canvas.store(&self.server, &frame, *area))?;
-            self.put_on_screen(canvas, shown, *role, damage).map_err(failed)
+            // One copy of all that lies around the damage is quicker than many small ones.
+            let damage = frame.damage.iter().copied().reduce(Rect::union).unwrap_or_default();
+            let area = if shown.is_placed { damage } else { frame.size.into() };
+            canvas.store(&self.server, &frame, area)?;
+            self.put_on_screen(canvas, shown, *role, area).map_err(failed)
         })
     }
 
@@ -153,7 +154,7 @@ impl X11 {
         canvas: &Canvas,
         shown: &mut Shown,
         role: Role,
-        damage: &[Rect],
+        area: Rect,
     ) -> XResult<()> {
         let (server, connection) = (&self.server, &self.server.connection);
         if !std::mem::replace(&mut shown.is_placed, true) {
@@ -163,7 +164,7 @@ impl X11 {
         if appears {
             canvas.map(server)?;
         }
-        damage.iter().try_for_each(|area| canvas.paint(server, *area))?;
+        canvas.paint(server, area)?;
         if appears && role == Role::Palette {
             // The focus rather than a grab, which would disable the desktop's keys and its lock.
             connection.set_input_focus(InputFocus::POINTER_ROOT, canvas.window, CURRENT_TIME)?;

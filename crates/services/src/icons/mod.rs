@@ -23,7 +23,10 @@ use deskhand_core::{
 };
 
 pub use self::rasteriser::{RASTERISER_ARGUMENT, serve_as_rasteriser};
-use self::{loader::Loader, pack::Pack};
+use self::{
+    loader::Loader,
+    pack::{Pack, digest},
+};
 use crate::AppIndex;
 
 /// Past this, all bitmaps are dropped: the pack gives them back within the same frame.
@@ -56,6 +59,8 @@ struct Shelf {
     urgent: RefCell<HashSet<String>>,
     /// To be drawn, or compared with their files.
     backlog: RefCell<Vec<String>>,
+    /// Those that have been in the backlog since the files last changed.
+    checked: RefCell<HashSet<u64>>,
     is_busy: Cell<bool>,
 }
 
@@ -119,6 +124,7 @@ impl Icons {
         let mut names: Vec<_> = apps.iter().filter_map(|app| app.icon.clone()).collect();
         names.sort_unstable();
         names.dedup();
+        shelf.checked.replace(names.iter().map(digest).collect());
         shelf.backlog.replace(names);
         self.work(shelf, pixels);
     }
@@ -193,6 +199,11 @@ impl IconSource for Icons {
     fn get(&self, name: &str, pixels: u32) -> IconLookup {
         let pixels = pixels.clamp(1, MAX_PIXELS);
         let shelf = self.shelf(pixels);
+        // The pack may know it from an older file.
+        if shelf.checked.borrow_mut().insert(digest(name)) {
+            shelf.backlog.borrow_mut().push(name.into());
+            self.work(&shelf, pixels);
+        }
         let mut bitmaps = shelf.bitmaps.borrow_mut();
         let known = bitmaps.get(name).cloned().or_else(|| {
             let bitmap = shelf.pack.borrow().as_ref()?.read(name)?.map(Rc::new);

@@ -7,8 +7,8 @@ mod typeset;
 use std::{panic::AssertUnwindSafe, rc::Rc};
 
 use cosmic_text::{
-    Align, Attrs, Buffer, CacheKey, Ellipsize, EllipsizeHeightLimit, Family, FontSystem, LayoutRun,
-    Metrics, Shaping, SwashCache, SwashContent, SwashImage, Wrap,
+    Align, Attrs, Buffer, CacheKey, Ellipsize, EllipsizeHeightLimit, Family, FeatureTag,
+    FontSystem, LayoutRun, Metrics, Shaping, SwashCache, SwashContent, SwashImage, Wrap,
 };
 use deskhand_desktop::Rect;
 use rustc_hash::FxHashMap;
@@ -148,8 +148,11 @@ impl Typesetter {
             buffer.set_wrap(if lines > 1 { Wrap::WordOrGlyph } else { Wrap::None });
             buffer.set_ellipsize(Ellipsize::End(EllipsizeHeightLimit::Lines(lines)));
         }
-        let plain = Attrs::new().family(Family::Name(fonts::FAMILY));
+        let mut plain = Attrs::new().family(Family::Name(fonts::FAMILY));
         if text.is_ascii() {
+            // Inter would draw `->` as an arrow and `3x9` with a times sign, and looks for both
+            // at every letter.
+            plain.font_features.disable(FeatureTag::CONTEXTUAL_ALTERNATES);
             buffer.set_text(text, &plain, Shaping::Advanced, Some(Align::Left));
         } else {
             // Text fonts have many emoji in black and white, and would be asked first.

@@ -16,7 +16,7 @@ use std::{
 use deskhand_desktop::{Chord, Error, Key, Modifiers, Result};
 use deskhand_xkb::keysym_name;
 
-use super::{Sway, config};
+use super::{Sway, config, ipc::Kind};
 
 pub const MODE: &str = "deskhand";
 const ESCAPE: u32 = 9;
@@ -30,9 +30,14 @@ exec swaymsg --quiet --socket "$0" -- "$last""#;
 
 #[derive(Default)]
 pub struct Bindings {
-    bound: HashSet<Chord>,
+    pub bound: HashSet<Chord>,
     has_mode: bool,
     janitor: Option<Child>,
+}
+
+#[derive(serde::Deserialize)]
+struct ActiveMode {
+    name: String,
 }
 
 pub enum Pressed {
@@ -85,7 +90,7 @@ fn mode_definition() -> String {
 }
 
 fn unbinding(chord: Chord) -> String {
-    let both = |keys| format!("unbindsym {keys}; mode {MODE} unbindsym {keys};");
+    let both = |keys| format!("mode default unbindsym {keys}; mode {MODE} unbindsym {keys};");
     combinations(chord).into_iter().map(both).collect()
 }
 
@@ -131,10 +136,17 @@ impl Sway {
             self.requests.run(&mode_definition())?;
         }
         let report = format!("nop deskhand {chord}");
+        // A binding goes into the mode that is active. `mode default bindsym` would keep the quotes
+        // that the two commands need.
+        let active: ActiveMode = self.requests.ask(Kind::GET_BINDING_STATE, "")?;
+        let (enter, leave) = match active.name.as_str() {
+            "default" => Default::default(),
+            name => (format!("{LEAVE_MODE};"), format!("; mode \"{name}\"")),
+        };
         combinations(chord).iter().try_for_each(|keys| {
             self.requests.run(&format!(
-                "bindsym --no-warn {keys} \"{report}; mode {MODE}\"; \
-                 mode {MODE} bindsym --no-warn {keys} {report}"
+                "{enter} bindsym --no-warn {keys} \"{report}; mode {MODE}\"; \
+                 mode {MODE} bindsym --no-warn {keys} {report}{leave}"
             ))
         })
     }
@@ -142,6 +154,7 @@ impl Sway {
     fn brief_janitor(&mut self) -> Result<()> {
         let undo: String = self.bindings.bound.iter().copied().map(unbinding).collect();
         let mut brief = || {
+            self.bindings.janitor.take_if(|janitor| !matches!(janitor.try_wait(), Ok(None)));
             if self.bindings.janitor.is_none() {
                 self.bindings.janitor = Some(self.hire_janitor()?);
             }

@@ -27,6 +27,7 @@ impl Kind {
     pub const GET_TREE: Self = Self(4);
     pub const GET_VERSION: Self = Self(7);
     pub const GET_CONFIG: Self = Self(9);
+    pub const GET_BINDING_STATE: Self = Self(12);
     pub const WORKSPACE_EVENT: Self = Self(0x8000_0000);
     pub const MODE_EVENT: Self = Self(0x8000_0002);
     pub const BINDING_EVENT: Self = Self(0x8000_0005);

@@ -68,14 +68,15 @@ impl State {
             match (kind, news.change.as_str()) {
                 (Kind::BINDING_EVENT, _) => {
                     match news.binding.and_then(|it| Pressed::of(&it.command)) {
-                        Some(Pressed::Hotkey(chord)) => {
+                        // `deskhand dmenu` hears of the daemon's keys too.
+                        Some(Pressed::Hotkey(chord)) if sway.bindings.bound.contains(&chord) => {
                             self.start_catching_keys();
                             self.events.push(Event::Hotkey(chord));
                         }
                         Some(Pressed::Caught(keycode, modifiers)) => {
                             self.key_caught(keycode, modifiers)
                         }
-                        None => {}
+                        _ => {}
                     }
                 }
                 (Kind::MODE_EVENT, bindings::MODE) => {}

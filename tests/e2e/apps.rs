@@ -158,6 +158,9 @@ fn an_app_that_cannot_start_says_why() {
     session.burst_after(HOTKEY, "lost\n");
     let notice = deskhand.wait_for_state(|state| state.notice.is_some()).notice.unwrap();
     assert!(notice.contains("\"no-such-program\" is not installed"), "{notice}");
+    deskhand.quit();
+    let ranking = std::fs::read_to_string(deskhand.dir("XDG_STATE_HOME").join("ranking.json"));
+    assert!(!ranking.unwrap().contains("app.lost"), "a failure must teach nothing");
 }
 
 on_both_desktops!(an_app_outlives_deskhand, |session| {
@@ -183,11 +186,14 @@ on_both_desktops!(an_apps_key_launches_then_focuses_then_minimizes, |session| {
     session.press("Super-M");
     wait_until("the focus", || mail.is_focused());
     deskhand.state();
+    let size = || mail.info().map(|window| (window.rect.width, window.rect.height));
+    let before = size();
     session.press("Super-M");
     wait_until("it to be minimized", || !mail.info().unwrap().visible);
     deskhand.state();
     session.press("Super-M");
     wait_until("it to be back", || mail.is_focused() && mail.info().unwrap().visible);
+    wait_for_eq(size, before);
     assert_eq!(app.launches().len(), 1);
 
     search(session, &deskhand, "mail");

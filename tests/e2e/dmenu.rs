@@ -39,6 +39,8 @@ fn the_keys_and_flags_of_dmenu_work() {
     ] {
         assert_eq!(pick(&session, flags, FRUIT, steps).success(), printed, "{steps:?}");
     }
+    assert_eq!(pick(&session, "", FRUIT, &["Ctrl-J"]).success(), "pineapple\n");
+    assert_eq!(pick(&session, "", FRUIT, &["Ctrl-C"]).code, Some(1));
     assert_eq!(pick(&session, "-password", "", &["'hunter2\n"]).success(), "hunter2\n");
 }
 
@@ -47,11 +49,12 @@ fn the_flags_of_rofi_work() {
     let session = Session::x11();
     for (flags, steps, printed) in [
         ("-dmenu -format i:d:q:f", &["'pear\n"][..], "3:4:'it'\\''s a pear':pear\n"),
+        ("-auto-select -h 24", &["'pear"], "it's a pear\n"),
         ("-selected-row 2", &["Enter"], "apple pie\n"),
         ("-select Apple", &["Enter"], "Apple\n"),
         ("-filter pnpl -matching fuzzy", &["Enter"], "pineapple\n"),
         ("-no-custom", &["'pies\n", "Backspace", "Enter"], "apple pie\n"),
-        ("-multi-select", &["Shift-Enter", "Down", "Shift-Enter", "Enter"], "pineapple\nApple\n"),
+        ("-multi-select", &["Shift-Enter", "Shift-Enter", "Enter"], "pineapple\nApple\n"),
     ] {
         assert_eq!(pick(&session, flags, FRUIT, steps).success(), printed, "{flags}");
     }
@@ -61,6 +64,10 @@ fn the_flags_of_rofi_work() {
         "<b>icon</b> &amp; b\n"
     );
     assert_eq!(pick(&session, "-sep |", rows, &["'pl\n"]).success(), "plain\n");
+    let rows = "Apps\0nonselectable\x1ftrue\nFirefox\0meta\x1fweb\n7\tKate";
+    assert_eq!(pick(&session, "", rows, &["Up", "Enter", "'web\n"]).success(), "Firefox\n");
+    assert_eq!(pick(&session, "-display-columns 2", rows, &["'7\n"]).success(), "7\n");
+    assert_eq!(pick(&session, "", FRUIT, &["Alt-1"]).code, Some(10));
     let custom = pick(&session, "-kb-custom-2 Alt+d", FRUIT, &["Alt-D"]);
     assert_eq!((custom.code, custom.stdout.as_str()), (Some(11), "pineapple\n"));
 }

@@ -61,6 +61,7 @@ on_both_desktops!(the_keyboard_is_the_users_again_after_a_crash, |session| {
     let window = session.open_window("editor", "Editor");
     search(session, &deskhand, "a");
     deskhand.kill();
+    wait_until("the focus to go back", || window.is_focused());
     wait_until("the key to reach the window", || {
         session.press("Ctrl-G");
         window.text().contains('\x07')
@@ -133,4 +134,16 @@ fn ctrl_z_does_not_leave_a_stopped_daemon_holding_the_hotkey() {
     session.run("sh", &["-c", "kill -TSTP $0", &pid]);
     wait_until("the refusal", || deskhand.log().contains("not suspending"));
     search(&session, &deskhand, "awake");
+}
+
+#[test]
+fn quitting_frees_the_keys_for_the_next_daemon_and_leaves_no_litter() {
+    let session = Session::x11();
+    let deskhand = deskhand(&session);
+    let program = deskhand.command(&[]).get_program().to_owned();
+    let script = r#"for _ in 1 2 3 4 5 6; do "$0"; "$0" status; "$0" quit; done"#;
+    let said = session.run("sh", &["-c", script, program.to_str().unwrap()]);
+    assert_eq!(said.matches("Super-Space opens").count(), 6, "{said}");
+    let mut files = deskhand.dir("XDG_STATE_HOME").read_dir().unwrap();
+    assert!(files.all(|file| !file.unwrap().file_name().to_string_lossy().starts_with(".tmp")));
 }

@@ -129,3 +129,13 @@ fn it_works_under_xfwm4_and_with_no_window_manager() {
         wait_for_eq(|| window.text(), "back");
     }
 }
+
+#[test]
+fn a_character_that_a_typing_program_puts_on_a_spare_keycode_arrives() {
+    let session = Session::x11();
+    let deskhand = started(&session, "");
+    search(&session, &deskhand, "a");
+    session.run("xmodmap", &["-e", "keycode 8 = U691C"]);
+    session.press("#0");
+    deskhand.wait_for_state(|state| state.query == "a検");
+}

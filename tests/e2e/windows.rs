@@ -34,6 +34,8 @@ on_both_desktops!(a_window_that_closes_leaves_the_open_list, |session| {
     deskhand.wait_for_state(|state| state.rows.len() == 2);
     drop(closing);
     deskhand.wait_for_state(|state| state.titles() == ["Stays"]);
+    deskhand.run(&["run", "window.switch", "query=sta"]).success();
+    assert_eq!(deskhand.state().query, "sta");
 });
 
 on_both_desktops!(opened_from_the_palette_it_goes_back_to_the_query, |session| {

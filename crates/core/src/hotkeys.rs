@@ -85,6 +85,13 @@ impl Hotkeys {
         self.host.perform(async move { host.run(&id, Args::default(), Caller::Key).await });
     }
 
+    /// For use at exit: the display server may take a while to notice that we have gone, and the
+    /// next daemon would find its keys taken.
+    pub fn release(&self) {
+        let keyboard = &self.host.desktop.display.keyboard;
+        self.state.take().bound.into_keys().for_each(|chord| keyboard.unbind(chord));
+    }
+
     fn sync(&self) {
         let (config, keyboard) = (&self.host.config, &self.host.desktop.display.keyboard);
         let mut wanted: Vec<(Chord, String)> = Vec::new();

@@ -20,6 +20,8 @@ pub trait Palette {
     /// Replaces the query of the screen in front.
     fn set_query(&self, query: &str);
 
+    fn move_selection(&self, rows: isize);
+
     fn back(&self);
 
     /// Gives the keyboard back to the window that had it, and forgets the visit.

@@ -182,6 +182,8 @@ impl Palette for RecordedPalette {
         self.query.replace(query.into());
     }
 
+    fn move_selection(&self, _rows: isize) {}
+
     fn back(&self) {
         self.opened.borrow_mut().pop();
     }

@@ -48,7 +48,8 @@ pub fn run(detached: bool) -> Result<()> {
     let event_loop = EventLoop::new(paths, Config::new(FEATURES))?;
     let host = &event_loop.host;
     let (config, ending) = (host.service::<LiveConfig>(), host.service::<Ending>());
-    let _features = host.run_features(FEATURES);
+    // Switching them off one by one at exit would only start more work.
+    std::mem::forget(host.run_features(FEATURES));
     let hotkeys = host.service::<Hotkeys>();
     let _signals = end_on_signal(host, ending.clone());
     let server = Server::start(host, claim)?;
@@ -61,6 +62,7 @@ pub fn run(detached: bool) -> Result<()> {
     }
 
     let outcome = event_loop.run_until(|| ending.0.get(), |chord| hotkeys.pressed(chord));
+    hotkeys.release();
     host.storage.flush();
     drop(server);
     outcome.inspect_err(|error| tracing::error!("{error}"))
@@ -97,6 +99,7 @@ fn commands() -> Vec<Command> {
         })
         .for_scripts(),
         Command::new(DIAGNOSE, "Diagnose", Effects::READS_PRIVATE, async |call| {
+            call.host.loaded().await;
             Ok(doctor::of_daemon(&call.host))
         })
         .for_scripts(),

@@ -14,7 +14,7 @@ use deskhand_dmenu::Options;
 use crate::{FEATURES, cli, event_loop::EventLoop, logging, output};
 
 pub fn run(flags: &[String]) -> Result<ExitCode> {
-    let about = match flags.first().map(String::as_str) {
+    let about = match flags.first().filter(|_| flags.len() == 1).map(String::as_str) {
         Some("-h" | "-help" | "--help") => Some(cli::help_of("dmenu")),
         Some("-v" | "-version") => Some(format!("deskhand-{}", env!("CARGO_PKG_VERSION"))),
         _ => None,

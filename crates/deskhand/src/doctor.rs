@@ -3,7 +3,12 @@
 use std::process::ExitCode;
 
 use deskhand_core::{
-    Host, Result, builtin::TOGGLE, command::Args, config::Config, hotkeys::Hotkeys, paths::Paths,
+    Host, Result,
+    builtin::TOGGLE,
+    command::Args,
+    config::{CommandSettings, Config},
+    hotkeys::Hotkeys,
+    paths::Paths,
     socket::Connection,
 };
 use deskhand_desktop::Finding;
@@ -37,6 +42,12 @@ pub fn of_daemon(host: &Host) -> Vec<Finding> {
     findings.extend(host.desktop.display.connection.diagnose());
     findings.extend(hotkeys.key_of(TOGGLE).map(|key| Finding::works("Hotkey", key.to_string())));
     findings.extend(hotkeys.refused());
+    // Not a problem of the config, since an app may be away only for now.
+    let choices = host.config.get::<CommandSettings>();
+    let absent = choices.0.keys().filter_map(|id| host.commands.find(id).err());
+    findings.extend(
+        absent.map(|it| Finding::fails("Config", it.message, "Correct the id, or install it")),
+    );
     findings
 }
 

@@ -77,6 +77,12 @@ impl Learned {
         self.entries.remove(id);
     }
 
+    /// Takes back what has been learned of `id` since `earlier`.
+    pub fn restore(&mut self, id: &str, earlier: &Self) {
+        self.forget(id);
+        self.entries.extend(earlier.entries.get(id).map(|habit| (id.into(), habit.clone())));
+    }
+
     pub fn clear(&mut self) {
         self.entries.clear();
     }

@@ -20,10 +20,9 @@ pub async fn run(Call { host, command, caller, args }: Call) -> Result<()> {
     if matches!(caller, Caller::Key)
         && let Some(window) = windows_of(&host, &index, &app.id).first()
     {
-        return Ok(match windows.focused() == Some(window.id) && !window.minimized {
-            true => windows.minimize(window.id)?,
-            false => windows.focus(window.id)?,
-        });
+        let is_there = windows.focused() == Some(window.id) && !window.minimized;
+        let outcome = if is_there { windows.minimize(window.id) } else { windows.focus(window.id) };
+        return Ok(outcome?);
     }
 
     let action = Some(args.text("action")).filter(|id| !id.is_empty());

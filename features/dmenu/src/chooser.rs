@@ -4,16 +4,13 @@ use std::{cell::RefCell, collections::BTreeSet, rc::Rc};
 
 use async_channel::Sender;
 use deskhand_core::{
-    chords::{SECONDARY, plain, shift},
+    chords::{SECONDARY, ctrl, plain, shift},
     icon::{Icon, Symbol},
     screen::{Action, Input, Row, Screen, Section, Traits},
 };
 use deskhand_desktop::Key;
 
-use crate::{
-    Options,
-    input::{Choices, without_markup},
-};
+use crate::{Options, input::Choices, line::without_markup};
 
 /// No row is wide enough to show more of a line.
 const SHOWN_BYTES: usize = 1024;
@@ -65,7 +62,7 @@ impl Chooser {
             if !marked.remove(&line) {
                 marked.insert(line);
             }
-            host.palette().redraw();
+            host.palette().move_selection(1);
             Ok(())
         })
     }
@@ -73,7 +70,7 @@ impl Chooser {
     fn complete(&self, line: usize) -> Action {
         let choices = self.shared.choices.clone();
         Action::new("Complete", async move |Input { host, .. }| {
-            let text = String::from_utf8_lossy(choices.borrow().lines.get(line)).into_owned();
+            let text = String::from_utf8_lossy(choices.borrow().shown(line)).into_owned();
             host.palette().set_query(&text);
             Ok(())
         })
@@ -128,6 +125,12 @@ impl Screen for Chooser {
         let Shared { options, choices, .. } = self.shared.as_ref();
         self.is_first_query &= query == options.filter;
         choices.borrow_mut().lines.filter(query).clone_into(&mut self.rows);
+        if let ([only], true) =
+            (&self.rows[..], options.auto_select && choices.borrow().is_complete)
+        {
+            let text = self.shared.format(Some(*only as usize), query);
+            let _already_answered = self.shared.answers.try_send(Answer { text, exit: Some(0) });
+        }
         let title = options.message.as_deref().map(without_markup);
         vec![Section { title, rows: self.rows.len() }]
     }
@@ -135,7 +138,7 @@ impl Screen for Chooser {
     fn row(&self, index: usize) -> Row {
         let Shared { options, choices, marked, .. } = self.shared.as_ref();
         let (line, choices) = (self.rows[index] as usize, choices.borrow());
-        let text = choices.lines.get(line);
+        let text = choices.shown(line);
         let mark =
             if marked.borrow().contains(&line) { Symbol::SquareCheck } else { Symbol::Square };
         Row {
@@ -159,20 +162,31 @@ impl Screen for Chooser {
         let holds = |line: u32, wanted: &str| {
             String::from_utf8_lossy(choices.borrow().lines.get(line as usize)).contains(wanted)
         };
-        match &options.select {
+        let wanted = match &options.select {
             _ if !self.is_first_query => 0,
             Some(wanted) => self.rows.iter().position(|it| holds(*it, wanted)).unwrap_or(0),
             None => options.selected_row,
-        }
+        };
+        let is_heading = |line: &&u32| choices.borrow().is_heading(**line as usize);
+        wanted + self.rows.iter().skip(wanted).take_while(is_heading).count()
     }
 
     fn actions(&self, index: Option<usize>) -> Vec<Action> {
         let (options, line) = (&self.shared.options, index.map(|at| self.rows[at] as usize));
-        if line.is_none() && options.only_match {
-            return Vec::new();
+        // These keys are dmenu's.
+        let cancel = |letter| {
+            let hide = Action::new("Cancel", async |input| {
+                input.host.palette().hide();
+                Ok(())
+            });
+            hide.chord(ctrl(Key::Char(letter))).unlisted()
+        };
+        if line.map_or(options.only_match, |line| self.shared.choices.borrow().is_heading(line)) {
+            return vec![cancel('c'), cancel('g')];
         }
-        let mut actions =
-            vec![self.answer(if line.is_some() { "Select" } else { "Accept" }, line, Some(0))];
+        let accept = self.answer(if line.is_some() { "Select" } else { "Accept" }, line, Some(0));
+        let also_accept = accept.clone().chord(ctrl(Key::Char('j'))).unlisted();
+        let mut actions = vec![accept, also_accept, cancel('c'), cancel('g')];
         actions.extend(options.custom_keys.iter().map(|(chord, code)| {
             self.answer("Custom", line, Some(*code)).chord(*chord).unlisted()
         }));

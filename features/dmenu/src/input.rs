@@ -12,7 +12,10 @@ use async_channel::Sender;
 use deskhand_core::{Error, Host, tasks::on_worker};
 use deskhand_search::Lines;
 
-use crate::Options;
+use crate::{
+    Options,
+    line::{self, Extra, UNSHOWN},
+};
 
 const READ_BYTES: usize = 256 * 1024;
 const MAX_LINE_BYTES: u64 = 1024 * 1024;
@@ -22,17 +25,11 @@ const BATCHES_AHEAD: usize = 64;
 const BREATH: Duration = Duration::from_millis(2);
 
 pub struct Choices {
-    /// As they are shown and searched.
+    /// As they are searched.
     pub lines: Lines,
+    pub is_complete: bool,
     /// By line, for the few that have any.
     extras: HashMap<usize, Extra>,
-}
-
-#[derive(Default, PartialEq)]
-struct Extra {
-    icon: Option<String>,
-    /// What is printed, where that is not what is shown.
-    original: Option<Vec<u8>>,
 }
 
 #[derive(Default)]
@@ -43,7 +40,19 @@ struct Batch {
 
 impl Choices {
     pub fn new(options: &Options) -> Self {
-        Self { lines: Lines::new(options.matching, options.case), extras: HashMap::new() }
+        Self {
+            lines: Lines::new(options.matching, options.case),
+            is_complete: false,
+            extras: HashMap::new(),
+        }
+    }
+
+    pub fn shown(&self, line: usize) -> &[u8] {
+        self.lines.get(line).split(|byte| *byte == UNSHOWN).next().unwrap_or_default()
+    }
+
+    pub fn is_heading(&self, line: usize) -> bool {
+        self.extras.get(&line).is_some_and(|extra| extra.is_heading)
     }
 
     pub fn icon(&self, line: usize) -> Option<&str> {
@@ -64,8 +73,8 @@ pub fn follow<R: Read + Send + 'static>(
     options: &Options,
 ) -> impl Future<Output = ()> + use<R> {
     let (sender, batches) = async_channel::bounded(BATCHES_AHEAD);
-    let (separator, markup) = (options.separator, options.markup);
-    let outcome = on_worker(move || read(input, separator, markup, &sender));
+    let options = options.clone();
+    let outcome = on_worker(move || read(input, &options, &sender));
     async move {
         while let Ok(first) = batches.recv().await {
             let ready = std::iter::from_fn(|| batches.try_recv().ok()).take(BATCHES_AHEAD);
@@ -77,13 +86,16 @@ pub fn follow<R: Read + Send + 'static>(
             host.palette().refresh();
             host.tasks.sleep(BREATH).await;
         }
+        choices.borrow_mut().is_complete = true;
+        host.palette().refresh();
         if let Err(error) = outcome.await.flatten() {
             host.report(&error);
         }
     }
 }
 
-fn read(input: impl Read, separator: u8, markup: bool, out: &Sender<Batch>) -> Result<(), Error> {
+fn read(input: impl Read, options: &Options, out: &Sender<Batch>) -> Result<(), Error> {
+    let separator = options.separator;
     let mut input = BufReader::with_capacity(READ_BYTES, input);
     let (mut batch, mut line, mut total) = (Batch::default(), Vec::new(), 0);
     let failed = |error| Error::failed(format!("Cannot read the input: {error}"));
@@ -104,42 +116,8 @@ fn read(input: impl Read, separator: u8, markup: bool, out: &Sender<Batch>) -> R
             let cause = "The input is over 512 MB, or has a line over 1 MB; the rest is left out";
             return Err(Error::failed(cause));
         }
-        let extra = add_line(&line, markup, &mut batch.lines);
+        let extra = line::add(&line, options, &mut batch.lines);
         batch.extras.extend(Some((number, extra)).filter(|(_, it)| *it != Extra::default()));
     }
     Ok(())
-}
-
-/// rofi lets a line end in NUL and then names and values, all joined by `\x1f`.
-fn add_line(line: &[u8], markup: bool, shown: &mut Vec<u8>) -> Extra {
-    let start = shown.len();
-    if !markup && !line.contains(&0) && !line.contains(&b'\n') {
-        shown.extend_from_slice(line);
-        shown.push(b'\n');
-        return Extra::default();
-    }
-    let (text, options) = line.split_at(line.iter().position(|it| *it == 0).unwrap_or(line.len()));
-    let options = String::from_utf8_lossy(options.get(1..).unwrap_or_default());
-    let options: Vec<&str> = options.split('\x1f').collect();
-    let option = |name| options.as_chunks().0.iter().find(|[it, _]| *it == name).map(|[_, it]| *it);
-
-    let lossy = String::from_utf8_lossy(text);
-    let display = option("display").unwrap_or(&lossy).replace('\n', " ");
-    shown.extend(if markup { without_markup(&display) } else { display }.bytes());
-    let original = (shown[start..] != *text).then(|| text.to_vec());
-    shown.push(b'\n');
-    Extra { icon: option("icon").map(String::from), original }
-}
-
-pub fn without_markup(text: &str) -> String {
-    let mut pieces = text.split('<');
-    let mut plain = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        match piece.split_once('>') {
-            Some((_tag, after)) => plain.push_str(after),
-            None => plain.extend(["<", piece]),
-        }
-    }
-    let entities = [("lt", "<"), ("gt", ">"), ("quot", "\""), ("apos", "'"), ("amp", "&")];
-    entities.iter().fold(plain, |text, (name, meant)| text.replace(&format!("&{name};"), meant))
 }

@@ -3,6 +3,7 @@
 
 mod chooser;
 mod input;
+mod line;
 mod options;
 
 use std::{

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use deskhand_core::{Error, Result};
-use deskhand_desktop::{Chord, closest};
+use deskhand_core::{Error, Result, chords::alt};
+use deskhand_desktop::{Chord, Key, closest};
 use deskhand_search::{Case, Matching};
 
 pub const HELP: &str = "\
@@ -13,7 +13,7 @@ Ctrl+Enter prints the line and stays open. Tab copies it into the query. Esc exi
   -p PROMPT          shown in the empty field
   -mesg TEXT         shown above the lines
   -i                 ignore case and accents
-  -matching METHOD   normal, fuzzy or prefix
+  -matching METHOD   normal, fuzzy or prefix; regex and glob count as normal
   -filter TEXT       start with this query
   -select TEXT       start on the first line that holds this
   -selected-row N    start on this line, from 0
@@ -25,14 +25,19 @@ Ctrl+Enter prints the line and stays open. Tab copies it into the query. Esc exi
   -markup-rows       drop Pango markup from the lines
   -sep CHARACTER     what ends a line
   -input FILE        read this instead of standard input
-  -kb-custom-N KEY   print the line and exit with 9 + N
+  -auto-select       answer as soon as one line is left
+  -display-columns N,M  show only these columns, from 1
+  -display-column-separator TEXT  what divides them, if not a tab
+  -kb-custom-N KEY   print the line and exit with 9 + N; Alt+1 to Alt+9 unless set
 
-A line may end in \\0icon\\x1fNAME. Flags for fonts, colours and position are accepted and ignored.";
+A line may end in \\0NAME\\x1fVALUE, with the names icon, meta, display and nonselectable.
+Flags for fonts, colours and position are accepted and ignored.";
 
 /// Flags that only change a look, by whether they take a value.
 const IGNORED: &str = "-b -f -c -dmenu -show-icons -sync -sort -markup -normal-window \
-    -fixed-num-lines -hide-scrollbar -click-to-exit -hover-select -steal-focus -cycle -x11";
-const IGNORED_WITH_VALUE: &str = "-l -m -w -fn -nb -nf -sb -sf -nhb -nhf -shb -shf -bw -x -y -z \
+    -fixed-num-lines -hide-scrollbar -click-to-exit -hover-select -steal-focus -cycle -x11 \
+    -keep-right -disable-history";
+const IGNORED_WITH_VALUE: &str = "-h -l -m -w -fn -nb -nf -sb -sf -nhb -nhf -shb -shf -bw -x -y -z \
     -a -u -lines -width -location -monitor -font -theme -theme-str -config -columns -padding -eh \
     -xoffset -yoffset -dpi -icon-theme -window-title -sorting-method -async-pre-read -pid \
     -scroll-method -ellipsize-mode -ballot-selected-str -ballot-unselected-str";
@@ -53,6 +58,9 @@ pub struct Options {
     pub(crate) password: bool,
     pub(crate) markup: bool,
     pub(crate) separator: u8,
+    pub(crate) auto_select: bool,
+    pub(crate) columns: Vec<usize>,
+    pub(crate) column_separator: String,
     /// With the exit code of each.
     pub(crate) custom_keys: Vec<(Chord, u8)>,
     pub input: Option<PathBuf>,
@@ -74,7 +82,10 @@ impl Options {
             password: false,
             markup: false,
             separator: b'\n',
-            custom_keys: Vec::new(),
+            auto_select: false,
+            columns: Vec::new(),
+            column_separator: "\t".into(),
+            custom_keys: ('1'..='9').map(|digit| alt(Key::Char(digit))).zip(10..).collect(),
             input: None,
         };
         let mut arguments = arguments.iter();
@@ -102,10 +113,16 @@ impl Options {
             "-multi-select" => self.multi_select = true,
             "-password" | "-P" => self.password = true,
             "-markup-rows" => self.markup = true,
+            "-auto-select" => self.auto_select = true,
+            "-display-column-separator" => self.column_separator = value()?.replace("\\t", "\t"),
+            "-display-columns" => {
+                let numbers = value()?.split(',').map(str::parse).collect::<Result<_, _>>();
+                self.columns = numbers.map_err(|_| takes("numbers, as in `2,3`"))?;
+            }
             "-input" => self.input = Some(value()?.into()),
             "-matching" => {
                 self.matching = match value()?.as_str() {
-                    "normal" => Matching::Words,
+                    "normal" | "regex" | "glob" => Matching::Words,
                     "fuzzy" => Matching::Fuzzy,
                     "prefix" => Matching::Prefix,
                     _ => return Err(takes("`normal`, `fuzzy` or `prefix`")),
@@ -123,7 +140,7 @@ impl Options {
             _ if let Some(number @ 1..=19) = custom => {
                 for key in value()?.split(',').filter(|key| !key.is_empty()) {
                     let chord = key.parse().map_err(|why| takes(&format!("a key: {why}")))?;
-                    self.custom_keys.push((chord, 9 + number));
+                    self.custom_keys.insert(0, (chord, 9 + number));
                 }
             }
             _ if is_among(IGNORED) || flag.starts_with("-no-") => {}
@@ -172,6 +189,6 @@ mod tests {
         let complaint = |line| parse(line).unwrap_err().message;
         assert_eq!(complaint("-p"), "`-p` needs a value");
         assert_eq!(complaint("-fromat i"), "There is no flag `-fromat`; did you mean `-format`?");
-        assert_eq!(complaint("-matching regex"), "`-matching` takes `normal`, `fuzzy` or `prefix`");
+        assert_eq!(complaint("-matching best"), "`-matching` takes `normal`, `fuzzy` or `prefix`");
     }
 }

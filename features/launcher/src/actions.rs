@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use deskhand_core::{
     Host, Result,
-    chords::{COPY_DEEPLINK, EDIT, HIDE, MOVE_DOWN, MOVE_UP, PIN},
-    command::{Arg, ArgType, Args, Caller, Command, Effects},
+    chords::{COPY_DEEPLINK, HIDE, MOVE_DOWN, MOVE_UP, PIN},
+    command::{Caller, Command},
     config::{CommandSettings, LiveConfig, Settings},
     icon::Symbol,
     link,
@@ -15,9 +15,7 @@ use deskhand_core::{
 };
 use serde_json::Value;
 
-use crate::{LauncherSettings, launcher::Launcher};
-
-const SET_ALIAS: &str = "launcher.set-alias";
+use crate::{LauncherSettings, alias, launcher::Launcher};
 
 /// `neighbours` are the favorites shown above and below it.
 pub fn of_command(
@@ -34,11 +32,7 @@ pub fn of_command(
     actions.extend(above.map(|it| swap("Move Up", id, it).icon(Symbol::ArrowUp).chord(MOVE_UP)));
     actions
         .extend(below.map(|it| swap("Move Down", id, it).icon(Symbol::ArrowDown).chord(MOVE_DOWN)));
-    let set_alias = Action::command("Set Alias", SET_ALIAS, Args::default().with("id", id));
-    actions.push(set_alias.icon(Symbol::Tag).chord(EDIT));
-    if host.config.get::<CommandSettings>().alias(id).is_some() {
-        actions.push(choose("Remove Alias", id, "alias", None).icon(Symbol::Eraser));
-    }
+    actions.push(alias::action(command));
     if command.linkable {
         let copy = Action::copy("Copy Deeplink", link::to_command(id));
         actions.push(copy.icon(Symbol::Link).chord(COPY_DEEPLINK));
@@ -56,8 +50,11 @@ pub fn pick(launcher: &Rc<Launcher>, command: &Command, by_query: bool) -> Actio
     let (launcher, id) = (launcher.clone(), command.id.clone());
     let pick = Action::new(command.kind.verb, async move |Input { host, query, args }| {
         let (query, args) = if by_query { (query, args) } else { Default::default() };
+        // Learned at once, since the user may be back before the command has ended.
+        let before = launcher.learned().clone();
         launcher.change_habits(|learned| learned.record(&id, &query, now()));
-        host.run(&id, args, Caller::Palette).await.map(drop)
+        let outcome = host.run(&id, args, Caller::Palette).await.map(drop);
+        outcome.inspect_err(|_| launcher.change_habits(|learned| learned.restore(&id, &before)))
     });
     pick.icon(Symbol::CornerDownLeft)
 }
@@ -131,24 +128,6 @@ pub fn choose(title: &str, id: &str, key: &'static str, value: Option<Value>) ->
     Action::new(title, async move |Input { host, .. }| write(&host, &id, key, value.clone()).await)
 }
 
-async fn write(host: &Host, id: &str, key: &str, value: Option<Value>) -> Result<()> {
+pub async fn write(host: &Host, id: &str, key: &str, value: Option<Value>) -> Result<()> {
     host.service::<LiveConfig>().edit(&[CommandSettings::TABLE, id, key], |_| value).await
-}
-
-pub fn set_alias_command() -> Command {
-    let effects = Effects::CHANGES | Effects::OPENS_SCREEN;
-    Command::new(SET_ALIAS, "Set Alias", effects, async |call| {
-        let (host, alias) = (&call.host, call.args.text("alias").trim());
-        let command = host.command(call.args.text("id")).await?;
-        write(host, &command.id, "alias", Some(alias.into())).await?;
-        if matches!(call.caller, Caller::Palette) {
-            host.palette().back();
-            host.palette().notify(Notice::success(format!("“{alias}” finds {}", command.title)));
-        }
-        Ok(())
-    })
-    .icon(Symbol::Tag)
-    .arg(Arg::required("id", "Command", ArgType::Text).without_field())
-    .arg(Arg::required("alias", "Alias", ArgType::Text))
-    .unlisted()
 }

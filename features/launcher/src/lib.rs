@@ -1,6 +1,7 @@
 //! The root search: every listed command as a row, ranked by the query and the user's habits.
 
 mod actions;
+mod alias;
 mod hidden;
 mod launcher;
 mod root;
@@ -81,7 +82,6 @@ fn commands() -> Vec<Command> {
         })
         .icon(Symbol::RotateCcw)
         .keywords(&["history", "forget"]),
-        actions::set_alias_command(),
         hidden::command(),
     ]
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use deskhand_core::{
     Feature, Host, Registration,
     chords::CLOSE_APP,
-    command::{Command, Effects},
+    command::{Arg, ArgType, Command, Effects},
     icon::{Icon, Symbol},
     screen::{Action, Input, Row, Screen, Section, Traits},
 };
@@ -20,11 +20,12 @@ const MAX_ROWS: usize = 200;
 
 fn commands() -> Vec<Command> {
     let switch = Command::new("window.switch", TITLE, Effects::OPENS_SCREEN, async |call| {
-        call.open(Switcher::new(&call.host), "");
+        call.open(Switcher::new(&call.host), call.args.text("query"));
         Ok(())
     });
     vec![
         switch
+            .arg(Arg::optional("query", "Query", ArgType::Text).without_field())
             .icon(Symbol::AppWindow)
             .keywords(&["focus", "task"])
             .suggested()

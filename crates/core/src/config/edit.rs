@@ -66,8 +66,12 @@ fn edit_table(
     let not_a_table = || Error::failed(format!("Mend config.toml: `{key}` must be a table"));
     let item = table.get_mut(key).ok_or_else(not_a_table)?;
     let inner = item.as_table_like_mut().ok_or_else(not_a_table)?;
+    let before = inner.len();
     edit_table(inner, rest, change)?;
-    if inner.is_empty() && !item.as_table().is_some_and(has_comment) {
+    let is_empty = inner.is_empty();
+    // One that has grown has the space before its closing brace in its middle.
+    item.as_inline_table_mut().into_iter().filter(|it| it.len() > before).for_each(|it| it.fmt());
+    if is_empty && !item.as_table().is_some_and(has_comment) {
         table.remove(key);
     }
     Ok(())

@@ -198,14 +198,25 @@ impl Sieve<'_> {
             }
         }
 
+        let mut owners = std::collections::HashMap::new();
+        for (id, alias) in commands.0.keys().filter_map(|id| Some((id, commands.alias(id)?))) {
+            if let Some(earlier) = owners.insert(alias.to_lowercase(), id) {
+                let span = written(id).and_then(|item| item.get("alias")?.span());
+                let cause = format!("`{earlier}` and `{id}` both have the alias `{alias}`");
+                self.report(span, cause, "give one of them another".into());
+            }
+        }
+
         let features = &self.config.features;
         let fixed: Vec<_> = features.iter().flat_map(|feature| (feature.commands)()).collect();
         let prefixes = || features.iter().flat_map(|feature| feature.id_prefixes);
         for id in commands.0.keys() {
             let exists = fixed.iter().any(|command| command.id == *id)
                 || prefixes().any(|prefix| id.starts_with(prefix));
-            // An id without its quotes leaves a table with no span, and was reported as such.
-            let Some(span) = written(id).and_then(Item::span).filter(|_| !exists) else { continue };
+            // An id without its quotes leaves a table of tables, and was reported as such.
+            let is_unquoted = |item: &&Item| item.as_table().is_some_and(|it| it.is_implicit());
+            let item = written(id).filter(|item| !exists && !is_unquoted(item));
+            let Some(span) = item.and_then(Item::span) else { continue };
             let advice = closest(id, fixed.iter().map(|command| command.id.as_str()))
                 .map_or("`deskhand commands` lists them".into(), |id| {
                     format!("did you mean `{id}`?")

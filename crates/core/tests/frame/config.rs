@@ -11,7 +11,7 @@ fn problems(config: &str) -> Vec<String> {
 fn edited(before: &str, key: &'static str, value: Option<Value>) -> String {
     let test = start(before);
     let live = test.host.service::<LiveConfig>();
-    test.finish(async move { live.edit(&["sample", key], |_| value).await }).unwrap();
+    test.finish(async move { live.edit(&["sample", key], |_| value).await }).expect("an edit");
     test.config_text()
 }
 
@@ -39,6 +39,10 @@ fn each_mistake_has_its_line_and_advice() {
         (
             "[commands.'sample.shwo']\nalias = 'a'",
             "c:1: there is no command `sample.shwo`; did you mean `sample.show`?",
+        ),
+        (
+            "[commands]\n'sample.show'.alias = 'a'\n'sample.wipe'.alias = 'A'",
+            "c:3: `sample.show` and `sample.wipe` both have the alias `A`; give one of them another",
         ),
     ] {
         assert_eq!(problems(config), [problem]);

@@ -19,10 +19,13 @@ use crate::{
     server::{XResult, decode, failed},
 };
 
+/// A target, and the content under it.
+type Form = (Atom, Arc<[u8]>);
+
 #[derive(Default)]
 pub struct Selections {
-    /// By selection: each target with its content.
-    owned: HashMap<Atom, Vec<(Atom, Arc<[u8]>)>>,
+    /// By selection.
+    owned: HashMap<Atom, Vec<Form>>,
     paste: Option<Paste>,
 }
 

@@ -17,6 +17,7 @@ use x11rb::{
         xkb::{self, ConnectionExt as _, EventType, MapPart, PerClientFlag},
         xproto::{Allow, ConnectionExt as _, GrabMode, KeyPressEvent, Timestamp},
     },
+    wrapper::ConnectionExt as _,
 };
 
 use crate::{
@@ -198,7 +199,7 @@ impl Keyboard for X11 {
         let mut keys = self.keys.borrow_mut();
         keys.bound.remove(&chord);
         // The next `wait` reports a lost display.
-        let _ = keys.settle_grabs(&self.server);
+        let _ = keys.settle_grabs(&self.server).and_then(|_| Ok(self.server.connection.sync()?));
     }
 
     fn layouts(&self) -> Vec<Vec<char>> {
@@ -259,9 +260,19 @@ impl X11 {
         let mut keys = self.keys.borrow_mut();
         let repeat = keys.held.is_some_and(|it| it.keycode == event.detail && it.is_repeating);
         keys.set_state(event);
-        if let Some(press) = keys.keymap.press(event.detail.into(), repeat) {
+        let press = match keys.keymap.has_key(event.detail.into()) {
+            true => keys.keymap.press(event.detail.into(), repeat),
+            false => self.keysym_of_spare_key(event.detail).and_then(deskhand_xkb::typed_keysym),
+        };
+        if let Some(press) = press {
             self.tell_palette(SurfaceEvent::Key(press));
         }
+    }
+
+    /// Programs that type put a character on a keycode that has no key, which XKB leaves out.
+    fn keysym_of_spare_key(&self, keycode: u8) -> Option<u32> {
+        let mapping = self.server.connection.get_keyboard_mapping(keycode, 1).ok()?.reply().ok()?;
+        mapping.keysyms.first().copied()
     }
 
     /// Called once a global key has had its effect.

@@ -120,6 +120,10 @@ impl Keymap {
         self.composer = Composer::default();
     }
 
+    pub fn has_key(&self, keycode: u32) -> bool {
+        self.keycodes.binary_search(&keycode).is_ok()
+    }
+
     pub fn repeats(&self, keycode: u32) -> bool {
         self.table.repeats(Keycode::from_x11(keycode))
     }

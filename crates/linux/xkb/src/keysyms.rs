@@ -1,6 +1,6 @@
 //! Between XKB's keysyms and the seam's keys.
 
-use deskhand_desktop::Key;
+use deskhand_desktop::{Key, KeyPress, Modifiers};
 use kbvm::{Keysym, syms};
 
 /// A key's first keysym is the one that it is named by.
@@ -57,4 +57,10 @@ pub fn keysym_name(key: Key) -> Option<&'static str> {
         (None, _) => return None,
     };
     keysym.name()
+}
+
+/// A press that only types the keysym's character.
+pub fn typed_keysym(keysym: u32) -> Option<KeyPress> {
+    let text = Keysym(keysym).char().filter(|character| !character.is_control())?.into();
+    Some(KeyPress { key: None, modifiers: Modifiers::empty(), text, repeat: false })
 }

@@ -8,7 +8,7 @@ mod keysyms;
 mod places;
 
 pub use keymap::{Keymap, Stroke};
-pub use keysyms::keysym_name;
+pub use keysyms::{keysym_name, typed_keysym};
 
 use kbvm::xkb::diagnostic::{Diagnostic, DiagnosticHandler};
 

@@ -25,7 +25,7 @@ use std::{
 use deskhand_core::{
     Host, Registration, Result,
     icon::IconSource,
-    palette::{Notice, Opening, Palette, Question},
+    palette::{Notice, Opening, Palette, Question, Tone},
     screen::Screen,
     tasks::{LocalFuture, Task},
 };
@@ -186,6 +186,10 @@ impl Palette for Ui {
         self.change(|model| model.front_mut().map(|front| front.query.set_text(query)));
     }
 
+    fn move_selection(&self, rows: isize) {
+        self.change(|model| model.front_mut().map(|front| front.choose(|list| list.move_by(rows))));
+    }
+
     fn back(&self) {
         self.change(Model::back);
     }
@@ -233,7 +237,9 @@ impl Palette for Ui {
     }
 
     fn notify(&self, notice: Notice) {
-        self.next_notice.set(Some(notice));
+        // A failure that has not been on screen yet gives way only to another.
+        let unseen = self.next_notice.take().filter(|it| it.tone == Tone::Failure);
+        self.next_notice.set(unseen.filter(|_| notice.tone != Tone::Failure).or(Some(notice)));
     }
 
     fn state(&self) -> Value {

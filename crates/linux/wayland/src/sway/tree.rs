@@ -15,6 +15,9 @@ pub struct Tree {
     /// The latest first. sway keeps this order only within each container.
     recent: Vec<WindowId>,
     focused: Option<WindowId>,
+    floating: Vec<WindowId>,
+    /// Tiled windows that we have sent to the scratchpad, where everything floats.
+    to_tile_again: Vec<WindowId>,
 }
 
 #[derive(Default, Deserialize)]
@@ -65,6 +68,7 @@ impl Tree {
         if node.shell.is_some() {
             let (id, names) = (WindowId(node.id), node.window_properties.unwrap_or_default());
             self.focused = if node.focused { Some(id) } else { self.focused };
+            self.floating.extend((node.kind == "floating_con").then_some(id));
             return windows.push(Window {
                 id,
                 title: name,
@@ -86,6 +90,7 @@ impl Sway {
     pub fn windows(&mut self) -> Vec<Window> {
         if self.tree.windows.is_none() {
             let mut windows = Vec::new();
+            self.tree.floating.clear();
             match self.requests.ask(Kind::GET_TREE, "") {
                 Ok(root) => self.tree.collect(root, "", &mut windows),
                 Err(error) => tracing::warn!("{error}"),
@@ -105,9 +110,15 @@ impl Sway {
     pub fn request(&mut self, id: WindowId, request: Request) -> Result<()> {
         self.tree.windows = None;
         self.windows().iter().find(|window| window.id == id).ok_or(Error::WindowGone)?;
+        let Tree { floating, to_tile_again, .. } = &mut self.tree;
+        let was_tiled = to_tile_again.extract_if(.., |it| *it == id).count() > 0;
         let command = match request {
+            Request::Focus if was_tiled => "focus, floating disable",
             Request::Focus => "focus",
-            Request::Minimize => "move scratchpad",
+            Request::Minimize => {
+                to_tile_again.extend((was_tiled || !floating.contains(&id)).then_some(id));
+                "move scratchpad"
+            }
             Request::Close => "kill",
         };
         self.requests.run(&format!("[con_id={}] {command}", id.0))

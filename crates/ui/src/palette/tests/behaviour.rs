@@ -148,6 +148,9 @@ fn a_notice_replaces_the_last_and_goes_by_itself() {
         bench.ui.notify(Notice::success(text));
         assert_eq!(bench.state("notice"), text);
     }
+    bench.ui.notify(Notice::failure("Broken"));
+    bench.ui.notify(Notice::neutral("Welcome"));
+    assert_eq!(bench.state("notice"), "Broken");
     bench.test.wait_until("the notice to go", || bench.state("notice").is_null());
     assert!(bench.test.desktop.surfaces.borrow().iter().all(|it| it.geometry.is_none()));
     assert_eq!(bench.test.host.tasks.until_next_timer(), None);

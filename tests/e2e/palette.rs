@@ -139,3 +139,21 @@ fn a_character_that_a_typing_program_puts_on_a_spare_keycode_arrives() {
     session.press("#0");
     deskhand.wait_for_state(|state| state.query == "a検");
 }
+
+on_both_desktops!(escape_straight_after_the_hotkey_closes_it, |session| {
+    let deskhand = started(session, "");
+    let events = deskhand.spawn(&["events"], "");
+    wait_until("the stream", || events.stdout().contains("ready"));
+    session.burst_after(HOTKEY, "\u{1b}");
+    wait_until("the palette to come and go", || events.stdout().contains("palette.hidden"));
+});
+
+#[test]
+fn on_x11_what_a_script_types_after_opening_it_is_not_lost() {
+    let session = Session::x11();
+    let deskhand = started(&session, "");
+    let program = deskhand.command(&[]).get_program().to_owned();
+    session
+        .run("sh", &["-c", r#""$0" && xdotool type --delay 0 typed"#, program.to_str().unwrap()]);
+    deskhand.wait_for_state(|state| state.query == "typed");
+}

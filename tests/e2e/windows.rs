@@ -14,7 +14,8 @@ on_both_desktops!(it_lists_by_last_use_and_goes_to_another_workspace, |session| 
         _ => session.run("wmctrl", &["-s", "1"]),
     };
     wait_until("the other workspace", || !far.info().unwrap().visible);
-    let _near = [session.open_window("a", "Older"), session.open_window("b", "Newer")];
+    // X11 tells only which window is active now, so the daemon must have seen each.
+    let _near = ["Older", "Newer"].map(|title| (session.open_window("a", title), deskhand.state()));
 
     session.press("Super-W");
     deskhand.wait_for_state(|state| state.titles() == ["Newer", "Older", "Далёкое окно"]);

@@ -137,7 +137,11 @@ impl Hotkeys {
         before.into_keys().for_each(|chord| keyboard.unbind(chord));
 
         if self.announced.get().0 != spare_notice {
-            spare_notice.iter().for_each(|text| self.host.palette().notify(Notice::neutral(text)));
+            // The spare that the user has got used to may be the one that is now gone.
+            let own = bound.iter().find(|(_, id)| *id == TOGGLE);
+            let own = own.map(|(chord, _)| format!("Press {chord} to open Deskhand"));
+            let news = spare_notice.clone().or(own);
+            news.into_iter().for_each(|text| self.host.palette().notify(Notice::neutral(text)));
             self.announced.update(|announced| announced.0.clone_from(&spare_notice));
         }
         let mut failures = refused.iter().filter(|it| Some(&it.detail) != spare_notice.as_ref());

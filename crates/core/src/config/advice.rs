@@ -10,6 +10,10 @@ pub(super) fn for_syntax(cause: &str, line: &str) -> &'static str {
         "use straight quotes (\")"
     } else if line.chars().any(|c| c.is_whitespace() && !c.is_ascii()) {
         "replace the non-breaking space with an ordinary one"
+    } else if cause.contains("carriage return") {
+        "save the file with Unix or Windows line endings"
+    } else if line.starts_with("```") {
+        "remove the ``` lines that came along with a copied example"
     } else if cause.contains("duplicate") {
         "it is already written above: keep one, or join the two"
     } else if cause.contains("escape") {

@@ -47,6 +47,8 @@ fn each_mistake_has_its_line_and_advice() {
     ] {
         assert_eq!(problems(config), [problem]);
     }
+    assert!(problems("[sample]\roff = true")[0].ends_with("line endings"));
+    assert!(problems("```toml\n[sample]\n```")[0].contains("remove the ```"));
     assert!(problems("[palette]\ntheme = “dark”")[0].ends_with("use straight quotes (\")"));
 }
 

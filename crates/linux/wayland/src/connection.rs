@@ -26,7 +26,9 @@ impl Connection for Wayland {
     fn wait(&self, timeout: Option<Duration>) -> Result<Vec<Event>> {
         let (state, mut queue) = (&mut *self.state.borrow_mut(), self.queue.borrow_mut());
         if state.events.is_empty() {
-            state.stop_catching_keys();
+            state.settle_catch();
+        }
+        if state.events.is_empty() {
             unless_busy(queue.flush())?;
             if let Some(reading) = queue.prepare_read() {
                 let sway = state.sway.as_ref().map(|sway| sway.event_source());

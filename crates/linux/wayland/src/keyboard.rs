@@ -13,13 +13,11 @@ use wayland_client::{
     protocol::wl_keyboard::{self, KeyState, WlKeyboard},
 };
 
-use crate::{State, Wayland, on_event};
+use crate::{State, Wayland, catch::Catch, on_event};
 
 /// From the kernel's keycodes to XKB's.
 const XKB_OFFSET: u32 = 8;
 const MAX_KEYMAP_BYTES: u32 = 4 << 20;
-/// sway stops holding keys back after this long, even if the palette never got the keyboard.
-const LONGEST_CATCH: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Keys {
@@ -35,21 +33,16 @@ pub struct Keys {
     pub has_focus: bool,
     /// The keyboard has left the palette, and may yet come back in the same batch of events.
     has_left: bool,
-    catch: Option<Catch>,
-}
-
-/// From a global key until sway is back in its own mode.
-struct Catch {
-    /// `None` once sway has been told to stop.
-    deadline: Option<Instant>,
-    caught: Vec<(u32, Modifiers)>,
-    /// Typed after those, but sent over the other socket.
-    later: Vec<SurfaceEvent>,
+    pub catch: Option<Catch>,
 }
 
 impl Keys {
     pub fn deadlines(&self) -> [Option<Instant>; 2] {
         [self.repeating.map(|(_, due)| due), self.catch.as_ref().and_then(|catch| catch.deadline)]
+    }
+
+    pub fn is_plugged_in(&self) -> bool {
+        self.object.is_some()
     }
 
     pub fn forget_palette(&mut self) {
@@ -117,33 +110,9 @@ impl State {
         }
     }
 
-    pub fn start_catching_keys(&mut self) {
-        let deadline = Some(Instant::now() + LONGEST_CATCH);
-        let fresh = Catch { deadline, caught: Vec::new(), later: Vec::new() };
-        self.keys.catch.get_or_insert(fresh).deadline = deadline;
-    }
-
-    pub fn key_caught(&mut self, keycode: u32, modifiers: Modifiers) {
-        self.keys.catch.iter_mut().for_each(|catch| catch.caught.push((keycode, modifiers)));
-    }
-
-    /// Called once a global key has had its effect.
-    pub fn stop_catching_keys(&mut self) {
-        let awaits_focus = self.palette().is_some() && !self.keys.has_focus;
-        let is_over = |deadline: &mut Instant| !awaits_focus || *deadline <= Instant::now();
-        if self.keys.catch.as_mut().and_then(|catch| catch.deadline.take_if(is_over)).is_some() {
-            self.sway.iter_mut().for_each(|sway| sway.stop_catching());
-        }
-    }
-
-    /// Called when sway says that it has stopped, which is after the last key that it caught.
-    pub fn deliver_caught_keys(&mut self) {
-        let Some(Catch { caught, later, .. }) = self.keys.catch.take() else { return };
-        for (keycode, modifiers) in caught {
-            let held = self.keys.keymap.as_ref().map_or(0, |keymap| keymap.mask(modifiers));
-            self.keys.press(keycode, held, false).into_iter().for_each(|it| self.tell_palette(it));
-        }
-        later.into_iter().for_each(|event| self.tell_palette(event));
+    pub fn type_caught_key(&mut self, keycode: u32, modifiers: Modifiers) {
+        let held = self.keys.keymap.as_ref().map_or(0, |keymap| keymap.mask(modifiers));
+        self.keys.press(keycode, held, false).into_iter().for_each(|it| self.tell_palette(it));
     }
 
     fn type_key(&mut self, keycode: u32, repeat: bool) {

@@ -3,6 +3,7 @@
 //! The compositor's events change one [`State`]. Each module adds the part of the seam that it is
 //! named for, and handles that part's events.
 
+mod catch;
 mod clipboard;
 mod connection;
 mod globals;

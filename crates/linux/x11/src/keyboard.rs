@@ -41,6 +41,8 @@ pub struct Keys {
     grabbed_by: Option<u8>,
     /// The server is waiting to hear where the next keys go.
     is_frozen: bool,
+    /// We have frozen it ourselves, for a palette that no key opened.
+    is_held_for_palette: bool,
     /// The server's time of the user's last key or click, and ours.
     last_input: Option<(Timestamp, Instant)>,
 }
@@ -64,6 +66,7 @@ impl Keys {
             held: None,
             grabbed_by: None,
             is_frozen: false,
+            is_held_for_palette: false,
             last_input: None,
         })
     }
@@ -275,13 +278,29 @@ impl X11 {
         mapping.keysyms.first().copied()
     }
 
-    /// Called once a global key has had its effect.
+    /// Holds keys back until the palette has the focus, as a global key does by itself.
+    pub fn freeze_keyboard(&self) -> XResult<()> {
+        let (server, mut keys) = (&self.server, self.keys.borrow_mut());
+        if !std::mem::replace(&mut keys.is_frozen, true) {
+            keys.is_held_for_palette = true;
+            server.connection.grab_keyboard(
+                false,
+                server.root,
+                CURRENT_TIME,
+                GrabMode::ASYNC,
+                GrabMode::SYNC,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Called before each sleep, so once a global key has had its effect.
     pub fn thaw_keyboard(&self) -> XResult<()> {
         let (connection, mut keys) = (&self.server.connection, self.keys.borrow_mut());
         if !std::mem::take(&mut keys.is_frozen) {
             return Ok(());
         }
-        if self.palette().is_some() {
+        if std::mem::take(&mut keys.is_held_for_palette) || self.palette().is_some() {
             keys.grabbed_by = None;
             connection.ungrab_keyboard(CURRENT_TIME)?;
         } else {

@@ -125,6 +125,9 @@ impl X11 {
         let (monitor, earlier_focus, is_mapped) = match &surface.shown {
             Some(shown) => (shown.monitor, shown.earlier_focus, shown.is_mapped),
             None => {
+                if surface.role == Role::Palette {
+                    self.freeze_keyboard()?;
+                }
                 let focus = server.connection.get_input_focus()?;
                 (self.monitor()?, focus.reply()?.focus, false)
             }

@@ -74,19 +74,19 @@ fn combinations(chord: Chord) -> Vec<String> {
     plain.into_iter().chain(by_place.map(|keys| format!("--no-repeat --to-code {keys}"))).collect()
 }
 
-fn mode_definition() -> String {
+/// To be run within the mode.
+fn catchers() -> String {
     const MODIFIER_KEYS: [u32; 4] = [37, 50, 62, 64];
     const ARROWS_AND_EXTRA_KEYS: [u32; 7] = [94, 97, 104, 111, 113, 114, 116];
     let keycodes = (10..=65).filter(|it| !MODIFIER_KEYS.contains(it)).chain(ARROWS_AND_EXTRA_KEYS);
     let catchers = keycodes.flat_map(|keycode| {
         [Modifiers::empty(), Modifiers::SHIFT, Modifiers::CTRL].map(|held| {
             let (prefix, bits) = (prefix(held), held.bits());
-            format!(
-                "mode {MODE} bindcode --no-warn {prefix}{keycode} nop deskhand {keycode} {bits};"
-            )
+            format!("bindcode --no-warn {prefix}{keycode} nop deskhand {keycode} {bits};")
         })
     });
-    catchers.chain([format!("mode {MODE} bindcode --no-warn {ESCAPE} {LEAVE_MODE}")]).collect()
+    let escape = format!("bindcode --no-warn {ESCAPE} \"nop deskhand {ESCAPE} 0; {LEAVE_MODE}\";");
+    catchers.chain([escape]).collect()
 }
 
 fn unbinding(chord: Chord) -> String {
@@ -131,24 +131,24 @@ impl Sway {
         }
     }
 
+    /// A binding goes into the mode that is active. Naming its mode instead would keep the quotes
+    /// that two commands in one binding need.
     fn add_binding(&mut self, chord: Chord) -> Result<()> {
+        let mut commands = String::new();
         if !std::mem::replace(&mut self.bindings.has_mode, true) {
-            self.requests.run(&mode_definition())?;
+            commands =
+                format!("mode {MODE} bindcode --no-warn {ESCAPE} nop; mode {MODE}; {}", catchers());
         }
-        let report = format!("nop deskhand {chord}");
-        // A binding goes into the mode that is active. `mode default bindsym` would keep the quotes
-        // that the two commands need.
-        let active: ActiveMode = self.requests.ask(Kind::GET_BINDING_STATE, "")?;
-        let (enter, leave) = match active.name.as_str() {
-            "default" => Default::default(),
-            name => (format!("{LEAVE_MODE};"), format!("; mode \"{name}\"")),
-        };
-        combinations(chord).iter().try_for_each(|keys| {
-            self.requests.run(&format!(
-                "{enter} bindsym --no-warn {keys} \"{report}; mode {MODE}\"; \
-                 mode {MODE} bindsym --no-warn {keys} {report}{leave}"
-            ))
-        })
+        commands += &format!("{LEAVE_MODE};");
+        for keys in combinations(chord) {
+            let (bind, report) =
+                (format!("bindsym --no-warn {keys}"), format!("nop deskhand {chord}"));
+            commands += &format!("{bind} \"{report}; mode {MODE}\"; mode {MODE} {bind} {report};");
+        }
+        let ActiveMode { name } = self.requests.ask(Kind::GET_BINDING_STATE, "")?;
+        let outcome = self.requests.run(&commands);
+        // sway stops at a command that it cannot parse, which may be within our mode.
+        outcome.and(self.requests.run(&format!("mode \"{name}\"")))
     }
 
     fn brief_janitor(&mut self) -> Result<()> {

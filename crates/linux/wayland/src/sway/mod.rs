@@ -70,7 +70,7 @@ impl State {
                     match news.binding.and_then(|it| Pressed::of(&it.command)) {
                         // `deskhand dmenu` hears of the daemon's keys too.
                         Some(Pressed::Hotkey(chord)) if sway.bindings.bound.contains(&chord) => {
-                            self.start_catching_keys();
+                            self.catch_started();
                             self.events.push(Event::Hotkey(chord));
                         }
                         Some(Pressed::Caught(keycode, modifiers)) => {
@@ -80,10 +80,10 @@ impl State {
                     }
                 }
                 (Kind::MODE_EVENT, bindings::MODE) => {}
-                (Kind::MODE_EVENT, _) => self.deliver_caught_keys(),
+                (Kind::MODE_EVENT, _) => self.catch_ended(),
                 (Kind::WORKSPACE_EVENT, "reload") => {
                     sway.bind_again();
-                    self.deliver_caught_keys();
+                    self.catch_ended();
                 }
                 (_, change) => {
                     // sway leaves the keyboard with the palette when the user turns away.

@@ -13,6 +13,7 @@ fn a_broken_entry_costs_only_itself() {
     let folder = session.dir("XDG_DATA_HOME").join("applications");
     session.write(folder.join("binary.desktop"), b"\xff\xfe\0\x01[Desktop Entry]");
     session.write(folder.join("nameless.desktop"), "[Desktop Entry]\nType=Application\nExec=true");
+    session.write(folder.join("odd.desktop"), "[Desktop Entry]\nType=Application # mine\nName=A");
     session.write(folder.join("huge.desktop"), "Name=a\n".repeat(3_000_000));
     session.run("mkfifo", &[folder.join("pipe.desktop").to_str().unwrap()]);
     std::os::unix::fs::symlink(&folder, folder.join("loop")).unwrap();
@@ -21,7 +22,8 @@ fn a_broken_entry_costs_only_itself() {
     assert_eq!(ids(&deskhand, "good"), ["app.good"]);
     session.burst_after(HOTKEY, "good\n");
     good.wait_for_launch();
-    assert!(deskhand.run(&["doctor"]).success().contains("nameless.desktop is left out"));
+    let said = deskhand.run(&["doctor"]).success();
+    assert!(said.contains("nameless.desktop is left out") && said.contains("Type=Application"));
 }
 
 #[test]

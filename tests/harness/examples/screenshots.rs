@@ -71,11 +71,12 @@ fn photograph(binary: &Path, scene: &Scene) -> Screenshot {
     for (name, generic_name, icon) in APPS {
         session.install_app_with(icon, name, &format!("GenericName={generic_name}\nIcon={icon}"));
     }
+    session.run("swaymsg", &["seat * hide_cursor 100"]);
     let bare = session.screenshot();
     let file = session.write("wallpaper.png", "");
     gradient(scene.wallpaper).save(&file);
     let _wallpaper = session.spawn("wallpaper", session.command("swaybg").arg("-i").arg(file));
-    wait_until("the wallpaper", || session.screenshot() != bare);
+    wait_until("the wallpaper", || session.screenshot().pixel(5, 5) != bare.pixel(5, 5));
     let empty = session.screenshot();
 
     let deskhand = session.configured_deskhand(binary, "");

@@ -38,8 +38,10 @@ impl<'a> Entry<'a> {
         if !is_shown(main, environment) {
             return Ok(None);
         }
-        if !main.get("Type").text().ok_or("it has no Type")?.eq_ignore_ascii_case("Application") {
-            return Ok(None);
+        match main.get("Type").text().ok_or("it has no Type")?.to_ascii_lowercase().as_str() {
+            "application" => {}
+            "link" | "directory" | "service" => return Ok(None),
+            _ => return Err("its Type line should read Type=Application, with nothing after it"),
         }
         let name = label(main.translated("Name")).ok_or("it has no Name")?;
         let on_bus = main.get("DBusActivatable").is_true();

@@ -8,7 +8,7 @@ const SWITCH_KEY: &str = "[commands.\"window.switch\"]\nkey = \"Super-W\"";
 
 on_both_desktops!(it_lists_by_last_use_and_goes_to_another_workspace, |session| {
     let deskhand = started(session, SWITCH_KEY);
-    let far = session.open_window("reader", "Далёкое окно");
+    let far = session.open_window("reader", "Далёкое окно — 1");
     match session.desktop() {
         Desktop::Sway => session.run("swaymsg", &["workspace 2"]),
         _ => session.run("wmctrl", &["-s", "1"]),
@@ -18,13 +18,13 @@ on_both_desktops!(it_lists_by_last_use_and_goes_to_another_workspace, |session| 
     let _near = ["Older", "Newer"].map(|title| (session.open_window("a", title), deskhand.state()));
 
     session.press("Super-W");
-    deskhand.wait_for_state(|state| state.titles() == ["Newer", "Older", "Далёкое окно"]);
+    deskhand.wait_for_state(|state| state.titles() == ["Newer", "Older", "Далёкое окно — 1"]);
     session.type_text("reader\n");
     wait_until("the switch", || far.is_focused() && far.info().unwrap().visible);
     session.type_text("here");
     wait_for_eq(|| far.text(), "here");
     session.press("Super-W");
-    deskhand.wait_for_state(|state| state.titles() == ["Далёкое окно", "Newer", "Older"]);
+    deskhand.wait_for_state(|state| state.titles() == ["Далёкое окно — 1", "Newer", "Older"]);
 });
 
 on_both_desktops!(a_window_that_closes_leaves_the_open_list, |session| {

@@ -71,7 +71,7 @@ fn photograph(binary: &Path, scene: &Scene) -> Screenshot {
     for (name, generic_name, icon) in APPS {
         session.install_app_with(icon, name, &format!("GenericName={generic_name}\nIcon={icon}"));
     }
-    session.run("swaymsg", &["seat * hide_cursor 100"]);
+    session.move_pointer((SIZE.0 as i32 - 1, SIZE.1 as i32 - 1));
     let bare = session.screenshot();
     let file = session.write("wallpaper.png", "");
     gradient(scene.wallpaper).save(&file);

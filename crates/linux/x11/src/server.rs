@@ -181,8 +181,18 @@ pub fn decode(kind: Atom, bytes: &[u8]) -> String {
     const ESCAPE: u8 = 0x1b;
     let is_plain = kind == u32::from(AtomEnum::STRING) || !bytes.contains(&ESCAPE);
     let utf8 = std::str::from_utf8(bytes).ok().filter(|_| is_plain).map(String::from);
-    // The crate overflows on malformed Chinese and Korean.
-    let compound =
-        || std::panic::catch_unwind(|| xim_ctext::compound_text_to_utf8(bytes)).ok()?.ok();
-    utf8.or_else(compound).unwrap_or_else(|| String::from_utf8_lossy(bytes).into())
+    utf8.or_else(|| compound_text(bytes)).unwrap_or_else(|| String::from_utf8_lossy(bytes).into())
+}
+
+fn compound_text(mut bytes: &[u8]) -> Option<String> {
+    const END_OF_UTF8: &[u8] = b"\x1b%@";
+    let mut text = String::new();
+    while !bytes.is_empty() {
+        // The crate drops whatever follows that escape, and overflows on malformed Chinese.
+        let end =
+            bytes.windows(3).position(|it| it == END_OF_UTF8).map_or(bytes.len(), |at| at + 3);
+        let part = bytes.split_off(..end)?;
+        text += &std::panic::catch_unwind(|| xim_ctext::compound_text_to_utf8(part)).ok()?.ok()?;
+    }
+    Some(text)
 }

@@ -97,6 +97,8 @@ pub fn serve_as_rasteriser(side: u32) -> io::Result<()> {
 fn draw(file: &Path, side: u32) -> Option<Vec<u32>> {
     let bytes = std::fs::read(file).ok()?;
     let rgba = draw_raster(&bytes, side).or_else(|| draw_vector(&bytes, side))?;
+    // As comes of an SVG that is all text. The app's initial is better than a gap.
+    rgba.iter().any(|byte| *byte != 0).then_some(())?;
     Some(rgba.as_chunks().0.iter().map(|&[r, g, b, a]| u32::from_be_bytes([a, r, g, b])).collect())
 }
 
@@ -164,7 +166,8 @@ mod tests {
 
     #[test]
     fn what_is_no_picture_is_refused() {
-        for content in [&b""[..], b"<svg", b"\x89PNG\r\n\x1a\n cut short"] {
+        let blank = br#"<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"/>"#;
+        for content in [&b""[..], blank, b"<svg", b"\x89PNG\r\n\x1a\n cut short"] {
             assert_eq!(drawn(content), None);
         }
     }

@@ -1,4 +1,4 @@
-//! What people type, and the app that they mean, among the apps of a full desktop.
+//! Queries, and the app that each means, among the apps of a full desktop. They are model-labelled.
 
 use deskhand_search::{Entry, Index, Learned, Query, Sensitivity};
 

@@ -91,7 +91,7 @@ fn use_launcher(
 }
 
 fn start_cold(probe: &Probe, deskhand: &Deskhand, rounds: usize) -> String {
-    let program = deskhand.command(&[]).get_program().display().to_string();
+    let program = deskhand.program();
     probe.session.install_program(COLD_KEY, &format!("#!/bin/sh\nexec '{program}'\n"));
     let start = |_| {
         let change = probe.press(COLD_KEY);

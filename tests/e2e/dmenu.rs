@@ -77,7 +77,7 @@ fn it_answers_while_the_input_is_still_open_and_keeps_its_bytes() {
     let session = Session::x11();
     let deskhand = deskhand(&session);
     deskhand.write_config(&config("theme = \"light\""));
-    let program = deskhand.command(&[]).get_program().to_owned();
+    let program = deskhand.program();
     let script = r#""$0" dmenu < <(printf 'one\ncaf\xe9\n'; exec sleep 600) | od -An -tx1"#;
     let chooser =
         session.spawn("script", session.command("bash").args(["-c", script]).arg(program));

@@ -142,9 +142,9 @@ fn ctrl_z_does_not_leave_a_stopped_daemon_holding_the_hotkey() {
 fn quitting_frees_the_keys_for_the_next_daemon_and_leaves_no_litter() {
     let session = Session::x11();
     let deskhand = deskhand(&session);
-    let program = deskhand.command(&[]).get_program().to_owned();
+    let program = deskhand.program();
     let script = r#"for _ in 1 2 3 4 5 6; do "$0"; "$0" status; "$0" quit; done"#;
-    let said = session.run("sh", &["-c", script, program.to_str().unwrap()]);
+    let said = session.run("sh", &["-c", script, &program]);
     assert_eq!(said.matches("Super-Space opens").count(), 6, "{said}");
     let mut files = deskhand.dir("XDG_STATE_HOME").read_dir().unwrap();
     assert!(files.all(|file| !file.unwrap().file_name().to_string_lossy().starts_with(".tmp")));

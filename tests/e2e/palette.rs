@@ -152,8 +152,7 @@ on_both_desktops!(escape_straight_after_the_hotkey_closes_it, |session| {
 fn on_x11_what_a_script_types_after_opening_it_is_not_lost() {
     let session = Session::x11();
     let deskhand = started(&session, "");
-    let program = deskhand.command(&[]).get_program().to_owned();
-    session
-        .run("sh", &["-c", r#""$0" && xdotool type --delay 0 typed"#, program.to_str().unwrap()]);
+    let program = deskhand.program();
+    session.run("sh", &["-c", r#""$0" && xdotool type --delay 0 typed"#, &program]);
     deskhand.wait_for_state(|state| state.query == "typed");
 }

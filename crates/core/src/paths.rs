@@ -26,8 +26,7 @@ pub struct Paths {
 
 impl Paths {
     pub fn from_environment() -> Result<Self> {
-        let base = etcetera::choose_base_strategy()
-            .map_err(|_| Error::failed("There is no home folder; set HOME"))?;
+        let base = base_folders()?;
         Ok(Self {
             config: base.config_dir().join(FOLDER),
             state: base.state_dir().unwrap_or_else(|| base.data_dir()).join(FOLDER),
@@ -46,6 +45,11 @@ impl Paths {
     pub fn log_file(&self) -> PathBuf {
         self.state.join("deskhand.log")
     }
+}
+
+/// The user's own folders for config, data and so on, which all programs share.
+pub fn base_folders() -> Result<impl BaseStrategy> {
+    etcetera::choose_base_strategy().map_err(|_| Error::failed("There is no home folder; set HOME"))
 }
 
 /// Makes a folder, and any above it, for this user alone.

@@ -68,10 +68,9 @@ fn of_display() -> Result<Vec<Finding>> {
 fn of_files(paths: &Paths) -> Vec<Finding> {
     let file = paths.config_file();
     let problems = Config::new(FEATURES).check(&file).into_iter().map(|problem| {
-        let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
         Finding::fails(
             "Config",
-            format!("{}{line}: {}", file.display(), problem.cause),
+            format!("{}: {}", problem.place(&file), problem.cause),
             problem.advice,
         )
     });

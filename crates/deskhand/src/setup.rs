@@ -5,7 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use deskhand_core::{Error, Result, paths::FOLDER, storage::write_atomically};
+use deskhand_core::{
+    Error, Result,
+    paths::{FOLDER, base_folders},
+    storage::write_atomically,
+};
 use deskhand_desktop::Finding;
 use etcetera::BaseStrategy;
 
@@ -30,8 +34,7 @@ struct Files {
 
 impl Files {
     fn of_user() -> Result<Self> {
-        let base = etcetera::choose_base_strategy()
-            .map_err(|_| Error::failed("There is no home folder; set HOME"))?;
+        let base = base_folders()?;
         Ok(Self {
             entry: base.data_dir().join(format!("applications/{FOLDER}.desktop")),
             associations: base.config_dir().join("mimeapps.list"),

@@ -219,8 +219,8 @@ impl Windows for FakeDesktop {
         self.take_window(id).map(drop)
     }
 
-    fn activation_token(&self, app_id: &str) -> Pending<Option<String>> {
-        Box::pin(std::future::ready(Ok(Some(format!("token-for-{app_id}")))))
+    fn activation_token(&self) -> Pending<Option<String>> {
+        Box::pin(std::future::ready(Ok(Some("token".into()))))
     }
 }
 

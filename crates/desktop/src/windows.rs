@@ -23,7 +23,7 @@ pub trait Windows {
 
     /// A token that lets the app about to be started take focus; `None` where there is no such
     /// thing. It can be asked for just after our surface was hidden.
-    fn activation_token(&self, app_id: &str) -> Pending<Option<String>>;
+    fn activation_token(&self) -> Pending<Option<String>>;
 }
 
 /// Stands for one window for as long as it is open.

@@ -35,7 +35,7 @@ pub async fn run(Call { host, command, caller, args }: Call) -> Result<()> {
         action: action.map(String::from),
         open: Vec::new(),
         // An app without a token still starts.
-        activation_token: windows.activation_token(&app.id).await.ok().flatten(),
+        activation_token: windows.activation_token().await.ok().flatten(),
         terminal: host.config.get::<AppSettings>().terminal.clone(),
         app,
     };

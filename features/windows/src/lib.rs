@@ -9,7 +9,7 @@ use deskhand_core::{
     icon::{Icon, Symbol},
     screen::{Action, Input, Row, Screen, Section, Traits},
 };
-use deskhand_desktop::{App, Window};
+use deskhand_desktop::{App, Window, WindowId, Windows};
 use deskhand_search::{Entry, Index, Query};
 use deskhand_services::AppIndex;
 
@@ -105,22 +105,19 @@ impl Screen for Switcher {
 
     fn actions(&self, index: Option<usize>) -> Vec<Action> {
         let Some(id) = index.map(|index| self.rows[index].0.id) else { return Vec::new() };
-        let switch = Action::new("Switch to Window", async move |Input { host, .. }| {
-            host.palette().hide();
-            Ok(host.desktop.display.windows.focus(id)?)
-        });
-        let minimize = Action::new("Minimize Window", async move |Input { host, .. }| {
-            host.palette().hide();
-            Ok(host.desktop.display.windows.minimize(id)?)
-        });
-        let close = Action::new("Close Window", async move |Input { host, .. }| {
-            host.palette().hide();
-            Ok(host.desktop.display.windows.close(id)?)
-        });
+        let action =
+            |title, request: fn(&dyn Windows, WindowId) -> deskhand_desktop::Result<()>| {
+                Action::new(title, async move |Input { host, .. }| {
+                    host.palette().hide();
+                    Ok(request(host.desktop.display.windows.as_ref(), id)?)
+                })
+            };
         vec![
-            switch.icon(Symbol::AppWindow),
-            minimize.icon(Symbol::Minimize2),
-            close.icon(Symbol::CircleX).chord(CLOSE_APP),
+            action("Switch to Window", |windows, id| windows.focus(id)).icon(Symbol::AppWindow),
+            action("Minimize Window", |windows, id| windows.minimize(id)).icon(Symbol::Minimize2),
+            action("Close Window", |windows, id| windows.close(id))
+                .icon(Symbol::CircleX)
+                .chord(CLOSE_APP),
         ]
     }
 }
@@ -128,7 +125,7 @@ impl Screen for Switcher {
 #[cfg(test)]
 mod tests {
     use deskhand_core::testing::TestHost;
-    use deskhand_desktop::{WindowId, fake::FakeDesktop};
+    use deskhand_desktop::fake::FakeDesktop;
 
     use super::*;
 

@@ -104,6 +104,12 @@ impl Deskhand<'_> {
         command
     }
 
+    /// A path by which the session's own scripts can run it.
+    #[track_caller]
+    pub fn program(&self) -> String {
+        self.command(&[]).get_program().to_string_lossy().into()
+    }
+
     #[track_caller]
     pub fn run(&self, arguments: &[&str]) -> Output {
         run(&mut self.command(arguments))

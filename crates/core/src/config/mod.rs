@@ -57,8 +57,12 @@ pub struct Problem {
 impl Problem {
     /// As compilers print it, which editors can follow.
     pub fn in_file(&self, file: &Path) -> String {
+        format!("{}: {self}", self.place(file))
+    }
+
+    pub fn place(&self, file: &Path) -> String {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        format!("{}{line}: {self}", file.display())
+        format!("{}{line}", file.display())
     }
 }
 

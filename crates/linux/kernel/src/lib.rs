@@ -13,7 +13,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use deskhand_desktop::{Frame, Rect, Size};
+use deskhand_desktop::{Error, Frame, Rect, Result, Size};
 use rustix::{
     event::{EventfdFlags, PollFd, PollFlags, Timespec, eventfd, poll},
     fs::{MemfdFlags, memfd_create},
@@ -30,8 +30,9 @@ impl Wake for Bell {
 }
 
 impl Sleeper {
-    pub fn new() -> io::Result<Self> {
-        Ok(Self(Bell(eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?).into()))
+    pub fn new() -> Result<Self> {
+        let bell = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK);
+        Ok(Self(Bell(bell.map_err(|error| Error::Failed(error.to_string()))?).into()))
     }
 
     pub fn waker(&self) -> Waker {
@@ -66,9 +67,10 @@ pub struct SharedPixels {
 
 impl SharedPixels {
     /// All transparent.
-    pub fn new(size: Size) -> io::Result<Self> {
-        let pixels = Self { file: memfd_create("deskhand", MemfdFlags::CLOEXEC)?.into(), size };
-        pixels.file.set_len(pixels.bytes().into())?;
+    pub fn new(size: Size) -> Result<Self> {
+        let file = memfd_create("deskhand", MemfdFlags::CLOEXEC).map_err(no_memory)?.into();
+        let pixels = Self { file, size };
+        pixels.file.set_len(pixels.bytes().into()).map_err(no_memory)?;
         Ok(pixels)
     }
 
@@ -76,9 +78,9 @@ impl SharedPixels {
         4 * self.size.width * self.size.height
     }
 
-    pub fn copy_from(&self, frame: &Frame<'_>, area: Rect) -> io::Result<()> {
+    pub fn copy_from(&self, frame: &Frame<'_>, area: Rect) -> Result<()> {
         let offset = 4 * u64::from(self.size.width) * area.y as u64;
-        self.file.write_all_at(bytemuck::cast_slice(frame.rows(area)), offset)
+        self.file.write_all_at(bytemuck::cast_slice(frame.rows(area)), offset).map_err(no_memory)
     }
 
     pub fn read(&self, area: Rect) -> io::Result<Vec<u8>> {
@@ -86,6 +88,10 @@ impl SharedPixels {
         let mut rows = vec![0; stride * area.height as usize];
         self.file.read_exact_at(&mut rows, (stride * area.y as usize) as u64).map(|()| rows)
     }
+}
+
+fn no_memory(cause: impl std::fmt::Display) -> Error {
+    Error::Failed(format!("There is no memory to draw in: {cause}"))
 }
 
 impl AsFd for SharedPixels {

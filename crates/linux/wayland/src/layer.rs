@@ -5,7 +5,6 @@
 //! focus that follows the mouse where it is.
 
 use std::{
-    io,
     os::fd::AsFd,
     sync::{
         Arc,
@@ -13,7 +12,7 @@ use std::{
     },
 };
 
-use deskhand_desktop::{Backdrop, Frame, Geometry, Placement, Rect, Role, Size, SurfaceId};
+use deskhand_desktop::{Backdrop, Frame, Geometry, Placement, Rect, Result, Role, Size, SurfaceId};
 use deskhand_kernel::SharedPixels;
 use wayland_client::{
     QueueHandle,
@@ -73,7 +72,7 @@ struct Buffer {
 }
 
 impl Layer {
-    pub fn new(state: &State, id: SurfaceId, role: Role, placement: Placement) -> io::Result<Self> {
+    pub fn new(state: &State, id: SurfaceId, role: Role, placement: Placement) -> Result<Self> {
         let (globals, queue) = (&state.globals, &state.queue);
         let clear_pixel = Buffer::new(&globals.shm, queue, Size { width: 1, height: 1 })?;
         let [backdrop, panel] = [(); 2].map(|()| globals.compositor.create_surface(queue, ()));
@@ -136,7 +135,7 @@ impl Layer {
         shm: &WlShm,
         queue: &QueueHandle<State>,
         frame: &Frame<'_>,
-    ) -> io::Result<()> {
+    ) -> Result<()> {
         let layout = self.layout.filter(|layout| layout.geometry.size == frame.size);
         let (Some(Layout { bounds, .. }), Some((width, height))) = (layout, self.work_area) else {
             return Ok(());
@@ -178,7 +177,7 @@ impl Layer {
         queue: &QueueHandle<State>,
         frame: &Frame<'_>,
         damage: &[Rect],
-    ) -> io::Result<WlBuffer> {
+    ) -> Result<WlBuffer> {
         self.buffers.retain(|buffer| buffer.pixels.size == frame.size);
         for buffer in &mut self.buffers {
             buffer.stale = damage.iter().copied().chain(buffer.stale).reduce(Rect::union);
@@ -221,7 +220,7 @@ fn set_input(
 }
 
 impl Buffer {
-    fn new(shm: &WlShm, queue: &QueueHandle<State>, size: Size) -> io::Result<Self> {
+    fn new(shm: &WlShm, queue: &QueueHandle<State>, size: Size) -> Result<Self> {
         let (pixels, is_busy) = (SharedPixels::new(size)?, Arc::<AtomicBool>::default());
         let pool = shm.create_pool(pixels.as_fd(), pixels.bytes() as i32, queue, ());
         let (width, height) = (size.width as i32, size.height as i32);

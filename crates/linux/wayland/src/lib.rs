@@ -55,7 +55,7 @@ pub fn connect(socket: &Path, sway_socket: Option<&Path>) -> Result<Display> {
     };
     state.bind_the_rest(&list);
     queue.roundtrip(&mut state).map_err(|error| unreachable(&error))?;
-    let sleeper = Sleeper::new().map_err(|error| Error::Failed(error.to_string()))?;
+    let sleeper = Sleeper::new()?;
     let wayland = Rc::new(Wayland { state: state.into(), queue: queue.into(), sleeper });
     Ok(Display {
         connection: wayland.clone(),

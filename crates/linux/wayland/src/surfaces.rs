@@ -1,8 +1,7 @@
 //! Shows and hides our panels, and follows the monitor that each is on.
 
 use deskhand_desktop::{
-    Cursor, Error, Event, Frame, Offer, Placement, Rect, Result, Role, SurfaceEvent, SurfaceId,
-    Surfaces,
+    Cursor, Event, Frame, Offer, Placement, Rect, Result, Role, SurfaceEvent, SurfaceId, Surfaces,
 };
 use wayland_client::protocol::wl_surface::{self, WlSurface};
 use wayland_protocols::wp::fractional_scale::v1::client::wp_fractional_scale_v1::{
@@ -27,10 +26,6 @@ pub struct Surface {
     last_scale: f32,
 }
 
-fn no_memory(error: std::io::Error) -> Error {
-    Error::Failed(format!("There is no memory to draw in: {error}"))
-}
-
 impl Surfaces for Wayland {
     fn create(&self, role: Role) -> Result<SurfaceId> {
         let surfaces = &mut self.state.borrow_mut().surfaces;
@@ -45,7 +40,7 @@ impl Surfaces for Wayland {
             state.configure(id);
         } else {
             let layer = Layer::new(state, id, state.surfaces[id.0 as usize].role, placement);
-            state.surfaces[id.0 as usize].layer = Some(layer.map_err(no_memory)?);
+            state.surfaces[id.0 as usize].layer = Some(layer?);
             state.flush();
         }
         Ok(())
@@ -54,7 +49,7 @@ impl Surfaces for Wayland {
     fn present(&self, id: SurfaceId, frame: Frame<'_>) -> Result<()> {
         let state = &mut *self.state.borrow_mut();
         if let Some(layer) = &mut state.surfaces[id.0 as usize].layer {
-            layer.present(&state.globals.shm, &state.queue, &frame).map_err(no_memory)?;
+            layer.present(&state.globals.shm, &state.queue, &frame)?;
         }
         state.flush();
         Ok(())

@@ -66,7 +66,7 @@ impl Windows for Wayland {
         self.request(window, Request::Close)
     }
 
-    fn activation_token(&self, _app_id: &str) -> Pending<Option<String>> {
+    fn activation_token(&self) -> Pending<Option<String>> {
         let mut state = self.state.borrow_mut();
         let reserved = state.reserved_token.take().filter(|(_, at)| at.elapsed() < TOKEN_LIFE);
         reserved.map_or_else(|| state.request_token(), |(token, _)| token)

@@ -2,7 +2,7 @@
 
 use std::os::fd::AsFd;
 
-use deskhand_desktop::{Backdrop, Error, Frame, Geometry, Rect, Result, Role, Size};
+use deskhand_desktop::{Backdrop, Frame, Geometry, Rect, Result, Role, Size};
 use deskhand_kernel::SharedPixels;
 use x11rb::{
     connection::{Connection, RequestConnection},
@@ -31,17 +31,6 @@ pub struct Canvas {
     context: Gcontext,
     /// With their name on the server, if it can map them.
     pixels: Option<(SharedPixels, Option<shm::Seg>)>,
-}
-
-pub fn can_share_memory(connection: &RustConnection) -> bool {
-    let attempt = || {
-        // A descriptor cannot cross a network, and the server would wait for it in vain.
-        let address = rustix::net::getsockname(connection.stream()).ok()?;
-        (address.address_family() == rustix::net::AddressFamily::UNIX).then_some(())?;
-        let segment = attach(connection, &SharedPixels::new(Size { width: 1, height: 1 }).ok()?)?;
-        connection.shm_detach(segment).ok().map(drop)
-    };
-    attempt().is_some()
 }
 
 fn attach(connection: &RustConnection, pixels: &SharedPixels) -> Option<shm::Seg> {
@@ -178,17 +167,13 @@ impl Canvas {
 
     /// Takes over a part of the frame, for [`paint`](Self::paint) to show.
     pub fn store(&mut self, server: &Server, frame: &Frame<'_>, area: Rect) -> Result<()> {
-        let no_memory = |error| Error::Failed(format!("There is no memory to draw in: {error}"));
         if self.pixels.as_ref().is_none_or(|(pixels, _)| pixels.size != frame.size) {
             self.free_pixels(server).map_err(failed)?;
-            let pixels = SharedPixels::new(frame.size).map_err(no_memory)?;
-            let segment = server.shares_memory.then(|| attach(&server.connection, &pixels));
+            let pixels = SharedPixels::new(frame.size)?;
+            let segment = server.is_local.then(|| attach(&server.connection, &pixels));
             self.pixels = Some((pixels, segment.flatten()));
         }
-        self.pixels
-            .iter()
-            .try_for_each(|(pixels, _)| pixels.copy_from(frame, area))
-            .map_err(no_memory)
+        self.pixels.iter().try_for_each(|(pixels, _)| pixels.copy_from(frame, area))
     }
 
     pub fn paint(&self, server: &Server, area: Rect) -> XResult<()> {

@@ -17,7 +17,7 @@ mod windows;
 
 use std::{cell::RefCell, rc::Rc};
 
-use deskhand_desktop::{Display, Error, Event, Result, SurfaceEvent};
+use deskhand_desktop::{Display, Event, Result, SurfaceEvent};
 use deskhand_kernel::Sleeper;
 
 use crate::server::{Server, failed};
@@ -26,7 +26,7 @@ use crate::server::{Server, failed};
 pub fn connect(name: &str) -> Result<Display> {
     let server = Server::connect(name)?;
     let x11 = Rc::new(X11 {
-        sleeper: Sleeper::new().map_err(|error| Error::Failed(error.to_string()))?,
+        sleeper: Sleeper::new()?,
         keys: keyboard::Keys::new(&server)?.into(),
         server,
         events: RefCell::default(),

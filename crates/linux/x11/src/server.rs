@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use deskhand_desktop::Error;
+use rustix::net::{AddressFamily, getsockname};
 use x11rb::{
     COPY_DEPTH_FROM_PARENT, COPY_FROM_PARENT,
     connection::{Connection, RequestConnection},
@@ -73,8 +74,8 @@ pub struct Server {
     pub compositor: Atom,
     /// Never shown. It owns our selections, and stands for us to input methods.
     pub helper: Window,
-    /// False on a display that is reached over a network.
-    pub shares_memory: bool,
+    /// Shared memory cannot cross a network, and the server would wait for it in vain.
+    pub is_local: bool,
 }
 
 pub fn failed(error: impl Into<ReplyOrIdError>) -> Error {
@@ -124,9 +125,10 @@ impl Server {
             (COPY_DEPTH_FROM_PARENT, WindowClass::INPUT_ONLY, COPY_FROM_PARENT);
         connection.create_window(depth, helper, root, 0, 0, 1, 1, 0, class, visual, &wishes)?;
 
-        let shares_memory = crate::canvas::can_share_memory(&connection);
+        let is_local = getsockname(connection.stream())
+            .is_ok_and(|it| it.address_family() == AddressFamily::UNIX);
         let connection = connection.into();
-        Ok(Self { connection, screen_number, root, atoms, compositor, helper, shares_memory })
+        Ok(Self { connection, screen_number, root, atoms, compositor, helper, is_local })
     }
 
     pub fn screen(&self) -> &Screen {

@@ -66,7 +66,7 @@ impl Windows for X11 {
     }
 
     /// A startup id, whose time tells the window manager that the user has just asked for the app.
-    fn activation_token(&self, _app_id: &str) -> Pending<Option<String>> {
+    fn activation_token(&self) -> Pending<Option<String>> {
         self.recent.borrow_mut().tokens_made += 1;
         let (process, serial) = (std::process::id(), self.recent.borrow().tokens_made);
         let time = self.keys.borrow().now().map(|it| format!("_TIME{it}")).unwrap_or_default();

@@ -12,6 +12,8 @@ use crate::{
 pub struct Keymap {
     table: LookupTable,
     keycodes: Vec<u32>,
+    /// For each layout, the unshifted character on each typing key.
+    layouts: Vec<Vec<char>>,
     /// For each layout, whether it has Latin letters.
     latin: Vec<bool>,
     /// Programs that type, such as wtype, make up keymaps whose keycodes stand for no place.
@@ -58,6 +60,7 @@ impl Keymap {
         let mut this = Self {
             table: keymap.to_builder().build_lookup_table(),
             keycodes: keymap.keys().map(|key| key.keycode().to_x11()).collect(),
+            layouts: Vec::new(),
             latin: Vec::new(),
             physical: false,
             modifier_masks: [
@@ -75,11 +78,10 @@ impl Keymap {
         this.keycodes.sort_unstable();
         this.physical = this.character(places::SPACE_BAR, 0, 0) == Some(' ');
         let groups = keymap.keys().map(|key| key.groups().count()).max().unwrap_or(0).max(1);
-        let is_latin = |group| {
-            let characters = this.unshifted(group);
-            characters.iter().filter(|character| character.is_ascii_alphabetic()).count() > 13
-        };
-        this.latin = (0..groups as u32).map(is_latin).collect();
+        this.layouts = (0..groups as u32).map(|group| this.unshifted(group)).collect();
+        let is_latin =
+            |keys: &Vec<char>| keys.iter().filter(|it| it.is_ascii_alphabetic()).count() > 13;
+        this.latin = this.layouts.iter().map(is_latin).collect();
         this
     }
 
@@ -164,8 +166,7 @@ impl Keymap {
 
     /// As [`Keyboard::layouts`](deskhand_desktop::Keyboard::layouts) gives them.
     pub fn layouts(&self) -> Vec<Vec<char>> {
-        let groups = if self.physical { self.latin.len() as u32 } else { 0 };
-        (0..groups).map(|group| self.unshifted(group)).collect()
+        if self.physical { self.layouts.clone() } else { Vec::new() }
     }
 
     fn unshifted(&self, group: u32) -> Vec<char> {

@@ -55,15 +55,11 @@ impl Ui {
         Theme { dark }
     }
 
-    fn zoom(&self) -> f32 {
-        self.host.config.get::<PaletteSettings>().interface_size.factor()
-    }
-
     fn draw_palette(&self) -> Result<()> {
         let (mut model, mut panel) = (self.model.borrow_mut(), self.panel.borrow_mut());
         let (icons, theme) = (self.icons.borrow(), self.theme());
         let style =
-            Style { theme, icons: icons.as_deref(), scale: panel.monitor_scale * self.zoom() };
+            Style { theme, icons: icons.as_deref(), scale: panel.monitor_scale * model.zoom() };
         if panel.is_shown() {
             return panel.draw(theme, |room| view::view(&mut model, style, room));
         }
@@ -86,7 +82,8 @@ impl Ui {
             ui.pill.borrow_mut().hide();
             ui.tell_screen_readers();
         });
-        if let Err(error) = self.pill.borrow_mut().show(notice, expiry, self.theme(), self.zoom()) {
+        let zoom = self.model.borrow().zoom();
+        if let Err(error) = self.pill.borrow_mut().show(notice, expiry, self.theme(), zoom) {
             tracing::warn!("cannot show a notice: {error}");
         }
         true

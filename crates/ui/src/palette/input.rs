@@ -116,7 +116,7 @@ impl Ui {
         let dragged = self.change(|model| model.pointer_moved(&self.panel.borrow(), x, y));
         let (surfaces, id) = (&self.host.desktop.display.surfaces, self.panel.borrow().id);
         let is_over_text = hovered().is_some_and(Target::is_text);
-        if is_over_text || was_over_text {
+        if is_over_text != was_over_text {
             surfaces.set_cursor(id, if is_over_text { Cursor::Text } else { Cursor::Arrow });
         }
         if let Some(Err(error)) = dragged.map(|offer| surfaces.start_drag(id, offer)) {

@@ -70,6 +70,10 @@ impl Model {
         self.host.config.get()
     }
 
+    pub fn zoom(&self) -> f32 {
+        self.settings().interface_size.factor()
+    }
+
     /// `None` while the palette is hidden.
     pub fn front(&self) -> Option<&Visit> {
         self.visits.last().filter(|_| self.shown)

@@ -37,7 +37,7 @@ pub struct Style<'a> {
 
 /// `None` while there is nothing to show.
 pub fn form(model: &Model, panel: &Panel<Target>, style: Style<'_>) -> Option<Form> {
-    let zoom = model.settings().interface_size.factor();
+    let zoom = model.zoom();
     let form =
         Form { size: PANEL, radius: RADIUS, shadow: SHADOW, anchor: Anchor::Top(FROM_TOP), zoom };
     match (model.shown, &model.dialog) {
@@ -55,9 +55,10 @@ pub fn form(model: &Model, panel: &Panel<Target>, style: Style<'_>) -> Option<Fo
 
 pub fn view(model: &mut Model, style: Style<'_>, room: Size) -> Element<Target> {
     let (is_compact, theme) = (model.is_compact(), style.theme);
+    let viewport = (room.height - SEARCH_BAR - FOOTER).max(0.0);
     let mut actions = Vec::new();
     if let Some(front) = model.front_mut() {
-        front.list.fit((room.height - SEARCH_BAR - FOOTER).max(0.0));
+        front.list.fit(viewport);
         actions = front.actions();
     }
     let open_menu = model.menu.as_mut().map(|open| menu::fit(open, room));
@@ -74,7 +75,7 @@ pub fn view(model: &mut Model, style: Style<'_>, room: Size) -> Element<Target> 
     if is_compact {
         return layers.into();
     }
-    layers.push(Spot::Down(SEARCH_BAR - rows::OVERLAP), rows::view(model, front, style, room));
+    layers.push(Spot::Down(SEARCH_BAR - rows::OVERLAP), rows::view(model, front, style, viewport));
     layers.push(Spot::Bottom(Alignment::Start), bars::footer(front, &actions, hovered, style));
 
     let outside = || row().width(Length::Fill).height(Length::Fill).target(Target::Outside, None);

@@ -2,9 +2,9 @@
 
 use accesskit::Role;
 use deskhand_core::{chords, icon::Symbol, screen::Row};
-use iced_core::{Alignment, Length, Padding, Size};
+use iced_core::{Alignment, Length, Padding};
 
-use super::{FOOTER, INSET, SEARCH_BAR, Style};
+use super::{INSET, Style};
 use crate::{
     access::{Choice, Description},
     palette::{
@@ -21,9 +21,8 @@ use crate::{
 /// How far the rows reach under each bar, fading out.
 pub const OVERLAP: f32 = 10.0;
 
-pub fn view(model: &Model, front: &Visit, style: Style<'_>, room: Size) -> Flex<Target> {
+pub fn view(model: &Model, front: &Visit, style: Style<'_>, viewport: f32) -> Flex<Target> {
     let (theme, list) = (style.theme, &front.list);
-    let viewport = (room.height - SEARCH_BAR - FOOTER).max(0.0);
     let mut layers = Layers::fading(OVERLAP + MARGIN);
     for (y, item) in list.in_view(OVERLAP) {
         let line = match item {

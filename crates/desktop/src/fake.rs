@@ -40,6 +40,8 @@ pub struct FakeSurface {
     /// Built from the damage alone, so a change outside it shows as a stale pixel.
     pub pixels: Vec<u32>,
     pub caret: Option<Rect>,
+    /// It outlasts hiding, as on X11.
+    pub cursor: Cursor,
 }
 
 impl FakeDesktop {
@@ -119,7 +121,13 @@ impl Connection for FakeDesktop {
 impl Surfaces for FakeDesktop {
     fn create(&self, role: Role) -> Result<SurfaceId> {
         let mut surfaces = self.surfaces.borrow_mut();
-        surfaces.push(FakeSurface { role, geometry: None, pixels: Vec::new(), caret: None });
+        surfaces.push(FakeSurface {
+            role,
+            geometry: None,
+            pixels: Vec::new(),
+            caret: None,
+            cursor: Cursor::Arrow,
+        });
         Ok(SurfaceId(surfaces.len() as u32 - 1))
     }
 
@@ -160,7 +168,9 @@ impl Surfaces for FakeDesktop {
         self.surface(id, |surface| surface.caret = caret);
     }
 
-    fn set_cursor(&self, _: SurfaceId, _: Cursor) {}
+    fn set_cursor(&self, id: SurfaceId, cursor: Cursor) {
+        self.surface(id, |surface| surface.cursor = cursor);
+    }
 
     fn start_drag(&self, _: SurfaceId, offer: Offer) -> Result<()> {
         self.dragged.replace(Some(offer));

@@ -3,7 +3,7 @@
 use std::{cell::RefCell, rc::Rc};
 
 use deskhand_desktop::{
-    Anchor, Backdrop, Frame, Geometry, Placement, Rect, Result, Role, SurfaceId, Surfaces,
+    Anchor, Backdrop, Cursor, Frame, Geometry, Placement, Rect, Result, Role, SurfaceId, Surfaces,
 };
 use iced_core::{Border, Shadow, Size, Vector, renderer::Quad};
 
@@ -50,6 +50,7 @@ pub struct Panel<T> {
     /// The desktop has nothing of the present geometry yet.
     needs_whole_frame: bool,
     caret: Option<Rect>,
+    cursor: Cursor,
     /// As when it was last shown, which is the best guess for the next time.
     pub monitor_scale: f32,
     backdrop: Backdrop,
@@ -71,6 +72,7 @@ impl<T> Panel<T> {
             geometry: None,
             needs_whole_frame: false,
             caret: None,
+            cursor: Cursor::Arrow,
             monitor_scale: 1.0,
             backdrop: Backdrop::Opaque,
         })
@@ -87,6 +89,7 @@ impl<T> Panel<T> {
     pub fn hide(&mut self) {
         if self.shown.take().is_some() {
             self.move_caret(None);
+            self.set_cursor(Cursor::Arrow);
             self.surfaces.hide(self.id);
             self.geometry = None;
             self.regions.clear();
@@ -95,6 +98,12 @@ impl<T> Panel<T> {
 
     pub fn is_shown(&self) -> bool {
         self.shown.is_some()
+    }
+
+    pub fn set_cursor(&mut self, cursor: Cursor) {
+        if std::mem::replace(&mut self.cursor, cursor) != cursor {
+            self.surfaces.set_cursor(self.id, cursor);
+        }
     }
 
     pub fn configure(&mut self, geometry: Geometry) {

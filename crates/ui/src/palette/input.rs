@@ -52,7 +52,10 @@ impl Ui {
             }
             SurfaceEvent::Commit(text) => self.change(|model| model.type_text(&text)),
             SurfaceEvent::PointerMoved { x, y } => self.pointer_moved(x, y),
-            SurfaceEvent::PointerLeft => self.change(|model| model.pointer.hovered = None),
+            SurfaceEvent::PointerLeft => {
+                self.panel.borrow_mut().set_cursor(Cursor::Arrow);
+                self.change(|model| model.pointer.hovered = None);
+            }
             SurfaceEvent::Button { button, pressed } => {
                 self.change(|model| model.button(&self.panel.borrow(), button, pressed));
             }
@@ -111,14 +114,10 @@ impl Ui {
     }
 
     fn pointer_moved(&self, x: f32, y: f32) {
-        let hovered = || self.model.borrow().pointer.hovered;
-        let was_over_text = hovered().is_some_and(Target::is_text);
         let dragged = self.change(|model| model.pointer_moved(&self.panel.borrow(), x, y));
         let (surfaces, id) = (&self.host.desktop.display.surfaces, self.panel.borrow().id);
-        let is_over_text = hovered().is_some_and(Target::is_text);
-        if is_over_text != was_over_text {
-            surfaces.set_cursor(id, if is_over_text { Cursor::Text } else { Cursor::Arrow });
-        }
+        let is_over_text = self.model.borrow().pointer.hovered.is_some_and(Target::is_text);
+        self.panel.borrow_mut().set_cursor(if is_over_text { Cursor::Text } else { Cursor::Arrow });
         if let Some(Err(error)) = dragged.map(|offer| surfaces.start_drag(id, offer)) {
             self.host.report(&error.into());
         }

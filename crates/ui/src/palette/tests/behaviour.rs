@@ -132,6 +132,25 @@ fn hovering_selects_nothing_and_buttons_can_be_clicked() {
 }
 
 #[test]
+fn the_text_cursor_shows_only_over_text() {
+    use deskhand_desktop::Cursor;
+    for keys in ["", "Down", "Esc"] {
+        let bench = Bench::shown("");
+        let cursor = || bench.test.desktop.surfaces.borrow()[0].cursor;
+        bench.point_at(Target::Query);
+        assert_eq!(cursor(), Cursor::Text);
+        bench.keys(keys);
+        if keys == "Esc" {
+            assert_eq!(cursor(), Cursor::Arrow, "it may open under the pointer again");
+            bench.ui.toggle();
+            bench.settle();
+        }
+        bench.point_at(Target::Row(1));
+        assert_eq!(cursor(), Cursor::Arrow, "after {keys:?}");
+    }
+}
+
+#[test]
 fn there_is_one_dialog_at_a_time_and_it_takes_every_key() {
     let bench = Bench::shown("");
     let (first, second) = (bench.ask(""), bench.ask(""));

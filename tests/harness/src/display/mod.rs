@@ -3,6 +3,7 @@
 mod sway;
 mod virtual_input;
 mod x11;
+mod x11_keyboard;
 
 use std::process::Command;
 
@@ -26,6 +27,13 @@ pub(crate) trait Display: Send {
     fn button(&mut self, button: Button, down: bool) -> Result<()>;
     fn scroll_one_notch(&mut self, down: bool) -> Result<()>;
     fn sync(&mut self) -> Result<()>;
+
+    /// Like `key`, for a run of events on the physical keyboard.
+    fn play(&mut self, events: &[(u32, bool)]) -> Result<()>;
+    fn is_keyboard_grabbed(&mut self) -> Result<bool>;
+    fn caps_lock_light(&mut self) -> Result<bool>;
+    fn keys_down(&mut self) -> Result<Vec<u32>>;
+    fn pointer_position(&mut self) -> Result<(i32, i32)>;
 
     fn end(&mut self) -> Result<()>;
     fn set_layouts(&mut self, sandbox: &Sandbox, layouts: &str) -> Result<()>;

@@ -154,6 +154,26 @@ impl Display for Sway {
         self.input.sync()
     }
 
+    fn play(&mut self, events: &[(u32, bool)]) -> Result<()> {
+        events.iter().try_for_each(|&(code, down)| self.key(code, down))
+    }
+
+    fn is_keyboard_grabbed(&mut self) -> Result<bool> {
+        Err("headless sway has no physical keyboard".into())
+    }
+
+    fn caps_lock_light(&mut self) -> Result<bool> {
+        Err("headless sway has no physical keyboard".into())
+    }
+
+    fn keys_down(&mut self) -> Result<Vec<u32>> {
+        Err("sway does not tell".into())
+    }
+
+    fn pointer_position(&mut self) -> Result<(i32, i32)> {
+        Err("sway tells only the window under it".into())
+    }
+
     fn end(&mut self) -> Result<()> {
         Ok(kill_process(self.server, Signal::TERM)?)
     }

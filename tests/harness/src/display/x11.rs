@@ -23,7 +23,7 @@ use x11rb::{
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::{Binding, Button, Display};
+use super::{Binding, Button, Display, x11_keyboard::PhysicalKeyboard};
 use crate::{
     Desktop, Rect, Result, Screenshot, WindowInfo, keyboard::XKB_OFFSET, process::output_of,
     sandbox::Sandbox,
@@ -46,6 +46,7 @@ pub(crate) struct X11 {
     connection: RustConnection,
     root: Window,
     atoms: Atoms,
+    keyboard: PhysicalKeyboard,
     managed: bool,
 }
 
@@ -68,7 +69,8 @@ impl X11 {
         connection.xkb_use_extension(1, 0)?.reply()?;
         let root = connection.setup().roots[screen].root;
         let atoms = Atoms::new(&connection)?.reply()?;
-        Ok(Self { server, connection, root, atoms, managed: false })
+        let keyboard = PhysicalKeyboard::find(&connection)?;
+        Ok(Self { server, connection, root, atoms, keyboard, managed: false })
     }
 
     pub fn start_window_manager(
@@ -228,6 +230,29 @@ impl Display for X11 {
 
     fn sync(&mut self) -> Result<()> {
         Ok(self.connection.sync()?)
+    }
+
+    fn play(&mut self, events: &[(u32, bool)]) -> Result<()> {
+        events.iter().try_for_each(|&(code, down)| self.keyboard.key(&self.connection, code, down))
+    }
+
+    fn is_keyboard_grabbed(&mut self) -> Result<bool> {
+        self.keyboard.is_grabbed(&self.connection)
+    }
+
+    fn caps_lock_light(&mut self) -> Result<bool> {
+        self.keyboard.caps_lock_light(&self.connection)
+    }
+
+    fn keys_down(&mut self) -> Result<Vec<u32>> {
+        let bits = self.connection.query_keymap()?.reply()?.keys;
+        let is_down = |code: &u32| bits[*code as usize / 8] & (1 << (code % 8)) != 0;
+        Ok((XKB_OFFSET..256).filter(is_down).map(|code| code - XKB_OFFSET).collect())
+    }
+
+    fn pointer_position(&mut self) -> Result<(i32, i32)> {
+        let pointer = self.connection.query_pointer(self.root)?.reply()?;
+        Ok((pointer.root_x.into(), pointer.root_y.into()))
     }
 
     fn end(&mut self) -> Result<()> {

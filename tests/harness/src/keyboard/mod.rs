@@ -1,9 +1,11 @@
 //! From chords and text to the physical keys that a person would press, as evdev codes.
 
 mod keymap;
+mod places;
 
 pub(crate) use keymap::{Keymap, Modifiers, XKB_OFFSET};
 use keymap::{character_of, keysym_named};
+pub(crate) use places::{name_of, parse_events};
 
 use crate::Result;
 

@@ -84,6 +84,8 @@ impl Sandbox {
         sandbox.set("LANG", "C.UTF-8");
         sandbox.set("RUST_BACKTRACE", "1");
         sandbox.set("SHELL", "/bin/sh");
+        // No device belongs to this seat, so nothing takes the developer's own keyboards.
+        sandbox.set("XDG_SEAT", "seat-test");
         Ok(sandbox)
     }
 

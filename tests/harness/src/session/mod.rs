@@ -1,6 +1,7 @@
 //! A private desktop: how it starts, what runs in it and what it leaves when a test fails.
 
 mod input;
+mod physical;
 
 use std::{
     env,

@@ -8,13 +8,23 @@ use std::{
 
 /// Generous, because tests share a loaded machine with compilers.
 const TIMEOUT: Duration = Duration::from_secs(30);
+/// The virtual machine's processor is emulated.
+const TIMEOUT_IN_MACHINE: Duration = Duration::from_secs(90);
 const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 
-pub(crate) fn poll<T>(mut probe: impl FnMut() -> Option<T>) -> Option<T> {
+fn timeout() -> Duration {
+    if crate::machine::is_inside() { TIMEOUT_IN_MACHINE } else { TIMEOUT }
+}
+
+pub(crate) fn poll<T>(probe: impl FnMut() -> Option<T>) -> Option<T> {
+    poll_for(timeout(), probe)
+}
+
+pub(crate) fn poll_for<T>(timeout: Duration, mut probe: impl FnMut() -> Option<T>) -> Option<T> {
     let start = Instant::now();
     let mut pause = Duration::from_millis(2);
     loop {
-        let last_try = start.elapsed() > TIMEOUT;
+        let last_try = start.elapsed() > timeout;
         let found = probe();
         if found.is_some() || last_try {
             return found;
@@ -29,7 +39,7 @@ pub(crate) fn poll<T>(mut probe: impl FnMut() -> Option<T>) -> Option<T> {
 pub fn wait_for<T>(what: &str, probe: impl FnMut() -> Option<T>) -> T {
     match poll(probe) {
         Some(found) => found,
-        None => panic!("gave up after {TIMEOUT:?} of waiting for {what}"),
+        None => panic!("gave up after {:?} of waiting for {what}", timeout()),
     }
 }
 
@@ -52,5 +62,9 @@ where
         }
         (seen == expected).then_some(())
     });
-    assert!(matched.is_some(), "after {TIMEOUT:?}\n expected: {expected:?}\n      got: {seen:?}");
+    assert!(
+        matched.is_some(),
+        "after {:?}\n expected: {expected:?}\n      got: {seen:?}",
+        timeout()
+    );
 }

@@ -37,7 +37,7 @@ pub(crate) trait Display: Send {
 
     fn end(&mut self) -> Result<()>;
     fn set_layouts(&mut self, sandbox: &Sandbox, layouts: &str) -> Result<()>;
-    fn lock_group(&mut self, group: u32) -> Result<()>;
+    fn lock_group(&mut self, sandbox: &Sandbox, group: u32) -> Result<()>;
     fn set_scale(&mut self, sandbox: &Sandbox, scale: f64) -> Result<()>;
     fn screenshot(&mut self, sandbox: &Sandbox) -> Result<Screenshot>;
     fn windows(&mut self, sandbox: &Sandbox) -> Result<Vec<WindowInfo>>;

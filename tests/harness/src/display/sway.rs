@@ -1,4 +1,4 @@
-//! Headless sway.
+//! Headless sway, which in the virtual machine also reads real input devices.
 
 use std::{fs, path::PathBuf, process::Command};
 
@@ -7,11 +7,14 @@ use serde::{Deserialize, de::DeserializeOwned};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::{Binding, Button, Display, virtual_input::VirtualInput};
-use crate::{Rect, Result, Screenshot, WindowInfo, process::output_of, sandbox::Sandbox};
+use crate::{
+    Rect, Result, Screenshot, WindowInfo, machine::Keyboard, process::output_of, sandbox::Sandbox,
+};
 
 pub(crate) struct Sway {
     server: Pid,
     input: VirtualInput,
+    keyboard: Option<Keyboard>,
     scale: f64,
 }
 
@@ -44,6 +47,7 @@ impl Sway {
         sandbox: &mut Sandbox,
         (width, height): (u32, u32),
         bindings: &[Binding],
+        keyboard: Option<Keyboard>,
     ) -> Result<Self> {
         let mut config = format!(
             "xwayland disable\nswaybg_command -\nswaynag_command -\n\
@@ -60,8 +64,8 @@ impl Sway {
 
         let mut command = sandbox.command("sway");
         command.arg("--config").arg(config).envs([
-            ("WLR_BACKENDS", "headless"),
-            ("WLR_LIBINPUT_NO_DEVICES", "1"),
+            ("LIBSEAT_BACKEND", "seatd"),
+            ("WLR_BACKENDS", if keyboard.is_some() { "headless,libinput" } else { "headless" }),
             ("WLR_RENDERER", "pixman"),
         ]);
         let mut server = sandbox.spawn_logged("sway", &mut command)?;
@@ -74,7 +78,12 @@ impl Sway {
 
         let socket = wayland_socket(sandbox)?;
         sandbox.set("WAYLAND_DISPLAY", socket.file_name().unwrap_or_default());
-        Ok(Self { server, input: VirtualInput::connect(&socket)?, scale: 1.0 })
+        let input = VirtualInput::connect(&socket, keyboard.is_none())?;
+        Ok(Self { server, input, keyboard, scale: 1.0 })
+    }
+
+    fn real_keyboard(&self) -> Result<&Keyboard> {
+        Ok(self.keyboard.as_ref().ok_or("only the virtual machine's sway has a real keyboard")?)
     }
 
     fn physical(&self, logical: f64) -> i32 {
@@ -108,6 +117,10 @@ fn ask<T: DeserializeOwned>(sandbox: &Sandbox, what: &str) -> Result<T> {
     Ok(serde_json::from_slice(&answer)?)
 }
 
+fn tell(sandbox: &Sandbox, command: &str) -> Result<()> {
+    output_of(sandbox.command("swaymsg").arg(command), b"").map(drop)
+}
+
 fn wayland_socket(sandbox: &Sandbox) -> Result<PathBuf> {
     for entry in fs::read_dir(sandbox.root.join("run"))? {
         let entry = entry?;
@@ -129,7 +142,7 @@ fn parse_ppm(bytes: &[u8]) -> Option<Screenshot> {
 
 impl Display for Sway {
     fn key(&mut self, code: u32, down: bool) -> Result<()> {
-        self.input.key(code, down)
+        self.play(&[(code, down)])
     }
 
     fn move_pointer(&mut self, sandbox: &Sandbox, x: i32, y: i32) -> Result<()> {
@@ -155,15 +168,18 @@ impl Display for Sway {
     }
 
     fn play(&mut self, events: &[(u32, bool)]) -> Result<()> {
-        events.iter().try_for_each(|&(code, down)| self.key(code, down))
+        match &self.keyboard {
+            Some(keyboard) => keyboard.play(events, || self.input.sync()),
+            None => events.iter().try_for_each(|&(code, down)| self.input.key(code, down)),
+        }
     }
 
     fn is_keyboard_grabbed(&mut self) -> Result<bool> {
-        Err("headless sway has no physical keyboard".into())
+        self.real_keyboard()?.is_grabbed()
     }
 
     fn caps_lock_light(&mut self) -> Result<bool> {
-        Err("headless sway has no physical keyboard".into())
+        self.real_keyboard()?.caps_lock_light()
     }
 
     fn keys_down(&mut self) -> Result<Vec<u32>> {
@@ -178,18 +194,23 @@ impl Display for Sway {
         Ok(kill_process(self.server, Signal::TERM)?)
     }
 
-    fn set_layouts(&mut self, _: &Sandbox, layouts: &str) -> Result<()> {
-        self.input.set_layouts(layouts)
+    fn set_layouts(&mut self, sandbox: &Sandbox, layouts: &str) -> Result<()> {
+        match self.keyboard {
+            Some(_) => tell(sandbox, &format!("input type:keyboard xkb_layout \"{layouts}\"")),
+            None => self.input.set_layouts(layouts),
+        }
     }
 
-    fn lock_group(&mut self, group: u32) -> Result<()> {
-        self.input.lock_group(group);
-        Ok(())
+    fn lock_group(&mut self, sandbox: &Sandbox, group: u32) -> Result<()> {
+        match self.keyboard {
+            Some(_) => tell(sandbox, &format!("input type:keyboard xkb_switch_layout {group}")),
+            None => self.input.lock_group(group),
+        }
     }
 
     fn set_scale(&mut self, sandbox: &Sandbox, scale: f64) -> Result<()> {
         self.scale = scale;
-        output_of(sandbox.command("swaymsg").arg(format!("output * scale {scale}")), b"").map(drop)
+        tell(sandbox, &format!("output * scale {scale}"))
     }
 
     fn screenshot(&mut self, sandbox: &Sandbox) -> Result<Screenshot> {

@@ -50,7 +50,7 @@ delegate_noop!(Deaf: ZwlrVirtualPointerV1);
 
 pub(super) struct VirtualInput {
     queue: EventQueue<Deaf>,
-    keyboard: ZwpVirtualKeyboardV1,
+    keyboard: Option<ZwpVirtualKeyboardV1>,
     pointer: ZwlrVirtualPointerV1,
     keymap: Keymap,
     plugged_in: Instant,
@@ -58,7 +58,8 @@ pub(super) struct VirtualInput {
 }
 
 impl VirtualInput {
-    pub fn connect(socket: &Path) -> Result<Self> {
+    /// Beside real keyboards a virtual one is left out, since its keymap would replace theirs.
+    pub fn connect(socket: &Path, with_keyboard: bool) -> Result<Self> {
         let connection = Connection::from_socket(UnixStream::connect(socket)?)?;
         let (globals, queue) = registry_queue_init(&connection)?;
         let handle = queue.handle();
@@ -66,14 +67,17 @@ impl VirtualInput {
         let keyboards: ZwpVirtualKeyboardManagerV1 = globals.bind(&handle, 1..=1, ())?;
         let pointers: ZwlrVirtualPointerManagerV1 = globals.bind(&handle, 1..=1, ())?;
         let mut input = Self {
-            keyboard: keyboards.create_virtual_keyboard(&seat, &handle, ()),
+            keyboard: with_keyboard.then(|| keyboards.create_virtual_keyboard(&seat, &handle, ())),
             pointer: pointers.create_virtual_pointer(Some(&seat), &handle, ()),
             queue,
             keymap: Keymap::new("us")?,
             plugged_in: Instant::now(),
             queued_keys: 0,
         };
-        input.send_keymap()?;
+        if with_keyboard {
+            input.send_keymap()?;
+        }
+        input.sync()?;
         Ok(input)
     }
 
@@ -82,18 +86,18 @@ impl VirtualInput {
         self.send_keymap()
     }
 
-    pub fn lock_group(&mut self, group: u32) {
+    pub fn lock_group(&mut self, group: u32) -> Result<()> {
         self.keymap.lock_group(group);
-        self.send_modifiers();
+        self.send_modifiers()
     }
 
     pub fn key(&mut self, code: u32, down: bool) -> Result<()> {
-        self.keyboard.key(self.now(), code, down.into());
+        self.keyboard()?.key(self.now(), code, down.into());
         // The compositor does not work out a virtual keyboard's modifiers from its keys.
         let before = self.keymap.modifiers();
         self.keymap.update(code, down);
         if self.keymap.modifiers() != before {
-            self.send_modifiers();
+            self.send_modifiers()?;
         }
         self.queued_keys += 1;
         if self.queued_keys >= MOST_QUEUED_KEYS {
@@ -141,13 +145,18 @@ impl VirtualInput {
         let text = self.keymap.text();
         let mut file = tempfile::tempfile()?;
         file.write_all(&text)?;
-        self.keyboard.keymap(KeymapFormat::XkbV1.into(), file.as_fd(), text.len().try_into()?);
+        self.keyboard()?.keymap(KeymapFormat::XkbV1.into(), file.as_fd(), text.len().try_into()?);
         self.sync()
     }
 
-    fn send_modifiers(&self) {
+    fn send_modifiers(&self) -> Result<()> {
         let Modifiers { depressed, latched, locked, group } = self.keymap.modifiers();
-        self.keyboard.modifiers(depressed, latched, locked, group);
+        self.keyboard()?.modifiers(depressed, latched, locked, group);
+        Ok(())
+    }
+
+    fn keyboard(&self) -> Result<&ZwpVirtualKeyboardV1> {
+        Ok(self.keyboard.as_ref().ok_or("there is no virtual keyboard")?)
     }
 
     fn now(&self) -> u32 {

@@ -263,7 +263,7 @@ impl Display for X11 {
         output_of(sandbox.command("setxkbmap").args(["-layout", layouts]), b"").map(drop)
     }
 
-    fn lock_group(&mut self, group: u32) -> Result<()> {
+    fn lock_group(&mut self, _: &Sandbox, group: u32) -> Result<()> {
         let (device, none) = (xkb::ID::USE_CORE_KBD.into(), ModMask::default());
         let group = u8::try_from(group)?.into();
         self.connection.xkb_latch_lock_state(device, none, none, true, group, none, false, 0)?;

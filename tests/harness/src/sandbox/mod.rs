@@ -19,7 +19,7 @@ pub use programs::require;
 use crate::{OrFail, Process, Result, process::output_of};
 
 /// The user and group of sessions that root starts: sway refuses root, and so should file modes.
-const NOBODY: u32 = 65534;
+pub(crate) const NOBODY: u32 = 65534;
 
 /// What a session sees of `/usr/share`. The machine's applications are left out on purpose.
 const SHARED_DATA: &[&str] = &["fonts", "glib-2.0", "icons", "mime", "pixmaps", "themes"];

@@ -5,16 +5,20 @@ use std::path::{Path, PathBuf};
 /// The system's own folders. The caller's `PATH` may lead into a home that a session cannot read.
 pub(super) const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// Where distributions keep helpers that are not on the `PATH`.
-const HELPER_PATH: &str = "/usr/libexec:/usr/lib:/usr/lib/at-spi2-core";
+const HELPER_PATH: &str = "/usr/libexec:/usr/lib:/usr/lib/at-spi2-core:/usr/sbin:/sbin";
 
 /// The programs whose Debian package has another name.
 const PACKAGES: &[(&str, &[&str])] = &[
     ("at-spi2-core", &["at-spi-bus-launcher"]),
+    ("busybox-static", &["busybox"]),
     ("dbus-bin", &["dbus-send", "dbus-monitor"]),
     ("ibus", &["ibus-daemon"]),
+    ("kmod", &["modprobe"]),
     ("libglib2.0-bin", &["gdbus", "gio", "gsettings"]),
+    ("qemu-system-x86", &["qemu-system-x86_64"]),
     ("suckless-tools", &["dmenu"]),
     ("sway", &["swaymsg"]),
+    ("udev", &["udevadm"]),
     ("wl-clipboard", &["wl-copy", "wl-paste"]),
     ("x11-utils", &["xev", "xprop", "xwininfo"]),
     ("x11-xkb-utils", &["setxkbmap", "xkbcomp"]),

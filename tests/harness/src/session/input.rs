@@ -2,7 +2,7 @@
 //! is before the program in focus has: wait for the effect.
 
 use super::{Seat, Session};
-use crate::{Button, Result, keyboard::Layout};
+use crate::{Button, Result, keyboard::Layout, sandbox::Sandbox};
 
 /// Programs tell a drag from a click by the motion in between.
 const DRAG_STEPS: i32 = 8;
@@ -29,9 +29,9 @@ impl Seat {
         text.chars().try_for_each(|character| self.tap(&self.layout.keys_for_character(character)?))
     }
 
-    fn switch_layout(&mut self, index: u32) -> Result<()> {
+    fn switch_layout(&mut self, sandbox: &Sandbox, index: u32) -> Result<()> {
         self.layout = Layout::new(&self.layouts, index)?;
-        self.display.lock_group(index)
+        self.display.lock_group(sandbox, index)
     }
 }
 
@@ -83,14 +83,14 @@ impl Session {
         self.act("set the keyboard layout", |seat| {
             seat.display.set_layouts(&self.sandbox, layouts)?;
             seat.layouts = layouts.into();
-            seat.switch_layout(0)
+            seat.switch_layout(&self.sandbox, 0)
         });
     }
 
     /// Makes another of the loaded layouts active, counting from 0.
     #[track_caller]
     pub fn switch_layout(&self, index: u32) {
-        self.act("switch the keyboard layout", |seat| seat.switch_layout(index));
+        self.act("switch the keyboard layout", |seat| seat.switch_layout(&self.sandbox, index));
     }
 
     #[track_caller]

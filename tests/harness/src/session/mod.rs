@@ -20,6 +20,7 @@ use crate::{
     OrFail, Process, Result, Screenshot, bus,
     display::{Binding, Display, Sway, X11},
     keyboard::Layout,
+    machine::Keyboard,
     process::output_of,
     run,
     sandbox::{Sandbox, create_dir},
@@ -44,6 +45,7 @@ pub struct Builder {
     size: (u32, u32),
     bindings: Vec<Binding>,
     env: Vec<(String, String)>,
+    keyboard: Option<Keyboard>,
 }
 
 impl Builder {
@@ -65,12 +67,19 @@ impl Builder {
         self
     }
 
-    #[track_caller]
-    pub fn start(self) -> Session {
-        self.try_start().or_fail(&format!("start a {:?} session", self.desktop))
+    /// Has sway use the virtual machine's devices.
+    pub(crate) fn keyboard(mut self, keyboard: Keyboard) -> Self {
+        self.keyboard = Some(keyboard);
+        self
     }
 
-    fn try_start(&self) -> Result<Session> {
+    #[track_caller]
+    pub fn start(self) -> Session {
+        let doing = format!("start a {:?} session", self.desktop);
+        self.try_start().or_fail(&doing)
+    }
+
+    fn try_start(self) -> Result<Session> {
         let mut sandbox = Sandbox::new()?;
         let bus_address = format!("unix:path={}/run/bus", sandbox.root.display());
         sandbox.set("DBUS_SESSION_BUS_ADDRESS", bus_address);
@@ -84,7 +93,7 @@ impl Builder {
                 None
             }
             Desktop::Sway => {
-                let sway = Sway::start(&mut sandbox, self.size, &self.bindings)?;
+                let sway = Sway::start(&mut sandbox, self.size, &self.bindings, self.keyboard)?;
                 bus::start_session_bus(&mut sandbox)?;
                 Some(Box::new(sway))
             }
@@ -133,7 +142,13 @@ pub struct Session {
 
 impl Session {
     pub fn builder(desktop: Desktop) -> Builder {
-        Builder { desktop, size: (1280, 800), bindings: Vec::new(), env: Vec::new() }
+        Builder {
+            desktop,
+            size: (1280, 800),
+            bindings: Vec::new(),
+            env: Vec::new(),
+            keyboard: None,
+        }
     }
 
     #[track_caller]
@@ -291,10 +306,7 @@ impl Session {
     }
 
     fn keep_evidence(&self) -> Result<PathBuf> {
-        // Test programs lie in target/PROFILE/deps, and others in target/PROFILE.
-        let program = env::current_exe()?;
-        let mut above = program.ancestors().skip(1).skip_while(|folder| folder.ends_with("deps"));
-        let target = above.nth(1).ok_or("no target folder")?;
+        let target = target_folder()?;
         let test = thread::current().name().unwrap_or("unnamed").replace("::", ".");
         let folder = target.join("test-failures").join(format!("{test}.{:?}", self.desktop));
         let _ = fs::remove_dir_all(&folder);
@@ -313,6 +325,13 @@ impl Session {
         self.seat.as_ref().ok_or("there is no display")?;
         self.seat().display.screenshot(&self.sandbox)?.write_png(path)
     }
+}
+
+pub(crate) fn target_folder() -> Result<PathBuf> {
+    // Test programs lie in target/PROFILE/deps, and others in target/PROFILE.
+    let program = env::current_exe()?;
+    let mut above = program.ancestors().skip(1).skip_while(|folder| folder.ends_with("deps"));
+    Ok(above.nth(1).ok_or("no target folder")?.to_owned())
 }
 
 impl Drop for Session {

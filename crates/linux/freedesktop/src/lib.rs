@@ -9,6 +9,7 @@ mod environment;
 mod icons;
 mod keyfile;
 mod launch;
+mod task;
 mod watch;
 
 use std::sync::{Arc, LazyLock};

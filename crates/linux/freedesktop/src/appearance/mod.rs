@@ -11,7 +11,7 @@ use deskhand_desktop::{Appearance, Look, Watch};
 use futures_lite::future;
 
 use self::portal::PortalSettings;
-use crate::{Session, environment::Environment, watch};
+use crate::{Session, environment::Environment, task, watch};
 
 /// A portal that cannot start takes 25 seconds to say so. After this long the files are believed
 /// until it answers.
@@ -28,17 +28,10 @@ enum News {
 
 impl Appearance for Session {
     fn watch(&self, changed: Box<dyn Fn(Look) + Send>) -> Watch {
-        let (keep_going, stopped) = async_channel::bounded::<()>(1);
         let session = self.clone();
-        let thread = std::thread::Builder::new().name("appearance".into()).spawn(move || {
-            let bus = session.bus.connection();
-            let stop = async { stopped.recv().await.unwrap_or_default() };
-            future::block_on(future::or(stop, follow(&session, bus, changed)));
-        });
-        if let Err(error) = thread {
-            tracing::warn!("Cannot follow the desktop's theme: {error}");
-        }
-        Box::new(keep_going)
+        task::start("appearance", async move || {
+            follow(&session, session.bus.connection(), changed).await;
+        })
     }
 }
 

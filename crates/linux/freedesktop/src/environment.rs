@@ -64,9 +64,13 @@ impl Environment {
         without_repeats(all)
     }
 
+    pub fn user_config_folder(&self) -> Option<PathBuf> {
+        self.user_folder("XDG_CONFIG_HOME", ".config")
+    }
+
     /// The most important first.
     pub fn config_folders(&self) -> Vec<PathBuf> {
-        let user = self.user_folder("XDG_CONFIG_HOME", ".config");
+        let user = self.user_config_folder();
         without_repeats(user.into_iter().chain(self.folders("XDG_CONFIG_DIRS", "/etc/xdg")))
     }
 

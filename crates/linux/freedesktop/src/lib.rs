@@ -1,5 +1,5 @@
-//! The parts of a Linux desktop that need no display: desktop entries, icon themes and the
-//! services of the session bus.
+//! The parts of a Linux desktop that need no display: desktop entries, icon themes, the login
+//! session, the input method and the other services of the message buses.
 
 mod appearance;
 mod applications;
@@ -7,14 +7,16 @@ mod bus;
 mod entries;
 mod environment;
 mod icons;
+mod input_method;
 mod keyfile;
 mod launch;
+mod login;
 mod task;
 mod watch;
 
 use std::sync::{Arc, LazyLock};
 
-use deskhand_desktop::{Appearance, Applications};
+use deskhand_desktop::{Appearance, Applications, InputMethod, Login};
 
 use crate::{bus::Bus, environment::Environment};
 
@@ -30,12 +32,23 @@ pub fn appearance() -> Arc<dyn Appearance> {
     THIS_SESSION.appearance()
 }
 
+/// The login that this process belongs to.
+pub fn login() -> Arc<dyn Login> {
+    THIS_SESSION.login()
+}
+
+/// The input method of the session that this process is in.
+pub fn input_method() -> Arc<dyn InputMethod> {
+    THIS_SESSION.input_method()
+}
+
 /// A desktop session, as its environment variables describe it. Nothing is read, and the bus is
 /// not joined, until a call needs it.
 #[derive(Clone)]
 pub struct Session {
     environment: Arc<Environment>,
     bus: Arc<Bus>,
+    input_method: Arc<input_method::Shared>,
 }
 
 impl Session {
@@ -46,7 +59,11 @@ impl Session {
     {
         let environment: Environment =
             variables.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
-        Self { bus: Arc::new(Bus::new(&environment)), environment: Arc::new(environment) }
+        Self {
+            bus: Arc::new(Bus::session(&environment)),
+            environment: Arc::new(environment),
+            input_method: Arc::default(),
+        }
     }
 
     pub fn applications(&self) -> Arc<dyn Applications> {
@@ -54,6 +71,14 @@ impl Session {
     }
 
     pub fn appearance(&self) -> Arc<dyn Appearance> {
+        Arc::new(self.clone())
+    }
+
+    pub fn login(&self) -> Arc<dyn Login> {
+        Arc::new(self.clone())
+    }
+
+    pub fn input_method(&self) -> Arc<dyn InputMethod> {
         Arc::new(self.clone())
     }
 }

@@ -13,7 +13,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("crates/core", &["crates/desktop", "engines/"]),
     ("crates/linux", &["crates/linux", "crates/desktop"]),
     ("crates/desktop", &[]),
-    ("engines/", &[]),
+    ("engines/", &["crates/desktop"]),
     ("tests/harness", &[]),
     ("bench", &["tests/harness"]),
 ];

@@ -40,6 +40,9 @@ pub struct Shared {
     /// The palette is opening, and has not drawn yet.
     pub palette_shown: Signal,
     pub look_changed: Signal,
+    pub key_context_changed: Signal,
+    /// The program is about to exit.
+    pub ending: Signal,
     look: RefCell<Look>,
     pub(crate) providers: Roster<dyn Provider>,
     palette: OnceCell<Rc<dyn Palette>>,
@@ -75,6 +78,8 @@ impl Host {
             windows_changed: Signal::default(),
             palette_shown: Signal::default(),
             look_changed: Signal::default(),
+            key_context_changed: Signal::default(),
+            ending: Signal::default(),
             look: RefCell::default(),
             providers: Roster::default(),
             palette: OnceCell::new(),

@@ -1,6 +1,10 @@
 //! Keeps the desktop's global keys in line with the config and the commands that exist.
 
-use std::{cell::RefCell, collections::HashMap, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    collections::HashMap,
+    rc::Rc,
+};
 
 use deskhand_desktop::{Chord, Finding, Key, Modifiers};
 use serde::{Deserialize, Serialize};
@@ -9,7 +13,7 @@ use crate::{
     Error, Host, Registration, Service,
     builtin::TOGGLE,
     command::{Args, Caller},
-    config::{CommandSettings, PaletteSettings, assigned_keys},
+    config::{CommandSettings, Hotkey, PaletteSettings, assigned_keys},
     palette::Notice,
     storage::{Store, Stored},
 };
@@ -25,6 +29,7 @@ const SPARE_PALETTE_KEYS: [Chord; 4] = [
 pub struct Hotkeys {
     host: Host,
     state: RefCell<State>,
+    engine_works: Cell<bool>,
     announced: Rc<Store<AnnouncedSpare>>,
     _subscriptions: [Registration; 2],
 }
@@ -40,9 +45,9 @@ impl Stored for AnnouncedSpare {
 
 #[derive(Default)]
 struct State {
-    /// The command of each chord that the config asks for, in its order.
-    wanted: Vec<(Chord, String)>,
-    bound: HashMap<Chord, String>,
+    /// The command of each key that the config asks for, in its order.
+    wanted: Vec<(Hotkey, String)>,
+    bound: HashMap<Hotkey, String>,
     refused: Vec<Finding>,
 }
 
@@ -54,6 +59,7 @@ impl Service for Hotkeys {
             Self {
                 host: host.clone(),
                 state: RefCell::default(),
+                engine_works: Cell::new(true),
                 announced: Store::open(host),
                 _subscriptions: [
                     host.config.changed.subscribe(sync.clone()),
@@ -67,11 +73,19 @@ impl Service for Hotkeys {
 }
 
 impl Hotkeys {
-    /// The chord that really runs a command now.
-    pub fn key_of(&self, id: &str) -> Option<Chord> {
-        let state = self.state.borrow();
-        let chords = state.wanted.iter().map(|(chord, _)| *chord).chain(SPARE_PALETTE_KEYS);
-        chords.into_iter().find(|chord| state.bound.get(chord).is_some_and(|bound| bound == id))
+    /// The key that really runs a command now.
+    pub fn key_of(&self, id: &str) -> Option<Hotkey> {
+        let (state, spares) = (self.state.borrow(), SPARE_PALETTE_KEYS.map(Hotkey::Chord));
+        let mut keys = state.wanted.iter().map(|(key, _)| key).chain(&spares);
+        keys.find(|key| state.bound.get(key).is_some_and(|bound| bound == id)).cloned()
+    }
+
+    /// While the key engine does not, a palette whose key needs it gets a spare one.
+    pub fn set_engine_works(&self, works: bool) {
+        if self.engine_works.replace(works) != works {
+            self.state.borrow_mut().wanted.clear();
+            self.sync();
+        }
     }
 
     /// The keys in the config that do nothing, and why.
@@ -80,7 +94,9 @@ impl Hotkeys {
     }
 
     pub fn pressed(&self, chord: Chord) {
-        let Some(id) = self.state.borrow().bound.get(&chord).cloned() else { return };
+        let Some(id) = self.state.borrow().bound.get(&Hotkey::Chord(chord)).cloned() else {
+            return;
+        };
         let host = self.host.clone();
         self.host.perform(async move { host.run(&id, Args::default(), Caller::Key).await });
     }
@@ -88,19 +104,31 @@ impl Hotkeys {
     /// For use at exit: the display server may take a while to notice that we have gone, and the
     /// next daemon would find its keys taken.
     pub fn release(&self) {
-        let keyboard = &self.host.desktop.display.keyboard;
-        self.state.take().bound.into_keys().for_each(|chord| keyboard.unbind(chord));
+        self.state.take().bound.into_keys().for_each(|key| self.unbind(&key));
+    }
+
+    fn bind(&self, key: &Hotkey) -> deskhand_desktop::Result<()> {
+        match key {
+            Hotkey::Chord(chord) => self.host.desktop.display.keyboard.bind(*chord),
+            Hotkey::Engine(_) => Ok(()),
+        }
+    }
+
+    fn unbind(&self, key: &Hotkey) {
+        if let Hotkey::Chord(chord) = key {
+            self.host.desktop.display.keyboard.unbind(*chord);
+        }
     }
 
     fn sync(&self) {
         let (config, keyboard) = (&self.host.config, &self.host.desktop.display.keyboard);
-        let mut wanted: Vec<(Chord, String)> = Vec::new();
-        for (chord, id) in
+        let mut wanted: Vec<(Hotkey, String)> = Vec::new();
+        for (key, id) in
             assigned_keys(&config.get::<PaletteSettings>(), &config.get::<CommandSettings>())
         {
             if self.host.commands.get(id).is_some() {
-                wanted.retain(|(earlier, _)| *earlier != chord);
-                wanted.push((chord, id.into()));
+                wanted.retain(|(earlier, _)| earlier != key);
+                wanted.push((key.clone(), id.into()));
             }
         }
         let mut state = self.state.borrow_mut();
@@ -110,19 +138,24 @@ impl Hotkeys {
 
         let mut before = std::mem::take(&mut state.bound);
         let mut bound = HashMap::new();
-        let mut bind = |chord: Chord, id: &str| {
-            if before.remove(&chord).is_none() {
-                keyboard.bind(chord)?;
+        let mut bind = |key: &Hotkey, id: &str| {
+            if matches!(key, Hotkey::Engine(_)) && id == TOGGLE && !self.engine_works.get() {
+                let cause = format!("{key} needs the key engine, which is not running");
+                return Err(deskhand_desktop::Error::Unsupported(cause));
             }
-            bound.insert(chord, id.to_owned());
+            if before.remove(key).is_none() {
+                self.bind(key)?;
+            }
+            bound.insert(key.clone(), id.to_owned());
             Ok::<_, deskhand_desktop::Error>(())
         };
         let (mut refused, mut spare_notice) = (Vec::new(), None);
         for (chord, id) in &wanted {
-            let Err(cause) = bind(*chord, id) else { continue };
-            let is_free = |spare: &&Chord| wanted.iter().all(|(chord, _)| chord != *spare);
-            let mut spares = SPARE_PALETTE_KEYS.iter().filter(|_| id == TOGGLE).filter(is_free);
-            let (detail, fix) = match spares.find(|spare| bind(**spare, id).is_ok()) {
+            let Err(cause) = bind(chord, id) else { continue };
+            let is_free = |spare: &Hotkey| wanted.iter().all(|(key, _)| key != spare);
+            let spares = SPARE_PALETTE_KEYS.map(Hotkey::Chord).into_iter();
+            let mut spares = spares.filter(|_| id == TOGGLE).filter(is_free);
+            let (detail, fix) = match spares.find(|spare| bind(spare, id).is_ok()) {
                 Some(spare) => (
                     spare_notice.insert(format!("Press {spare} to open Deskhand: {cause}")).clone(),
                     "Free that key, or set `hotkey` under [palette] in config.toml",
@@ -134,7 +167,7 @@ impl Hotkeys {
             };
             refused.push(Finding::fails(format!("Key {chord}"), detail, fix));
         }
-        before.into_keys().for_each(|chord| keyboard.unbind(chord));
+        before.into_keys().for_each(|key| self.unbind(&key));
 
         if self.announced.get().0 != spare_notice {
             // The spare that the user has got used to may be the one that is now gone.

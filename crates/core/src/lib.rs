@@ -7,6 +7,7 @@ pub mod command;
 pub mod config;
 pub mod hotkeys;
 pub mod icon;
+pub mod journal;
 pub mod link;
 pub mod palette;
 pub mod paths;

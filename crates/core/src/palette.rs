@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use crate::{screen::Screen, tasks::LocalFuture};
+use crate::{icon::Symbol, screen::Screen, tasks::LocalFuture};
 
-/// All but [`refresh`](Self::refresh), [`redraw`](Self::redraw) and [`notify`](Self::notify) take
-/// effect at once, and are for commands and actions: a [`Screen`]'s own methods must not call them.
+/// All but [`refresh`](Self::refresh), [`redraw`](Self::redraw), [`notify`](Self::notify) and
+/// [`set_banner`](Self::set_banner) take effect at once, and are for commands and actions: a
+/// [`Screen`]'s own methods must not call them.
 pub trait Palette {
     /// Gives the palette the screen that it opens on.
     fn set_root(&self, root: Rc<dyn Fn() -> Box<dyn Screen>>);
@@ -44,6 +45,9 @@ pub trait Palette {
     /// Shows a short message that takes no focus and replaces the last.
     fn notify(&self, notice: Notice);
 
+    /// Keeps a panel on screen that takes no focus, until it is replaced.
+    fn set_banner(&self, banner: Option<Banner>);
+
     /// What is on screen, as `palette.state` returns it.
     fn state(&self) -> serde_json::Value;
 }
@@ -76,6 +80,34 @@ pub struct Question {
     pub answers: Vec<String>,
     /// The answer that Enter gives.
     pub default: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Banner {
+    /// One for each thing that is going on.
+    pub headings: Vec<Heading>,
+    /// Keys as the config writes them, each with what it does.
+    pub entries: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Heading {
+    pub symbol: Symbol,
+    pub keys: Option<String>,
+    pub text: String,
+    /// For something that the user must not forget, such as a recording.
+    pub is_alert: bool,
+}
+
+impl Banner {
+    /// All its words, a line for each heading and entry.
+    pub fn text(&self) -> String {
+        let headings = self.headings.iter().map(|it| (it.keys.as_ref(), &it.text));
+        let lines = headings.chain(self.entries.iter().map(|(keys, text)| (Some(keys), text)));
+        let lines =
+            lines.map(|(keys, text)| keys.map_or(text.clone(), |it| format!("{it}: {text}")));
+        lines.collect::<Vec<_>>().join("\n")
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -88,8 +88,8 @@ pub struct Row {
     pub subtitle: Option<String>,
     pub icon: Option<Icon>,
     pub alias: Option<String>,
-    /// Drawn as keycaps at the right.
-    pub key: Option<Chord>,
+    /// Written as in the config, and drawn as keycaps at the right.
+    pub key: Option<String>,
     /// At the right where there is no key, such as the kind of thing that it is.
     pub detail: Option<String>,
     /// A dot under the icon.

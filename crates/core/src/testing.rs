@@ -15,7 +15,7 @@ use crate::{
     Feature, Host, Registration, Result, builtin,
     command::{Args, Caller, Client},
     config::{Config, LiveConfig},
-    palette::{Notice, Opening, Palette, Question},
+    palette::{Banner, Notice, Opening, Palette, Question},
     paths::Paths,
     screen::{Action, Input, Screen},
     storage::write_atomically,
@@ -216,6 +216,8 @@ impl Palette for RecordedPalette {
     fn notify(&self, notice: Notice) {
         self.notices.borrow_mut().push(notice);
     }
+
+    fn set_banner(&self, _: Option<Banner>) {}
 
     fn state(&self) -> Value {
         Value::Null

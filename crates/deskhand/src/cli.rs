@@ -8,13 +8,13 @@ use clap_mangen::{
     roff::{Roff, bold, roman},
 };
 
-use crate::setup::Part;
+use crate::setup;
 
 const EPILOGUE: &str = "\
 The config is ~/.config/deskhand/config.toml, and is optional.
 Exit status: 0 for success, 1 for a failure or no result, 2 for a wrong call.";
 
-/// A command palette for the Linux desktop.
+/// A command palette and key remapper for the Linux desktop.
 ///
 /// With no command, it starts the daemon if needed, and shows or hides the palette.
 #[derive(Parser)]
@@ -92,17 +92,13 @@ pub enum Subcommand {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         flags: Vec<String>,
     },
-    /// Register the link handler, and start at login
-    Setup {
-        /// All parts, if left out
-        part: Option<Part>,
-        /// Do not ask first
-        #[arg(long)]
-        yes: bool,
-        /// Remove what it installed
-        #[arg(long)]
-        undo: bool,
-    },
+    /// Try out key bindings
+    #[command(subcommand)]
+    Keys(KeysSubcommand),
+    /// Give the keyboard back: pause remapping, release all keys, and end a daemon that hangs
+    Recover,
+    /// Register the link handler, start at login, and allow key remapping on Wayland
+    Setup(setup::Options),
     /// Print the completion script for a shell
     Completions {
         /// The shell that will load it
@@ -112,6 +108,24 @@ pub enum Subcommand {
     Man,
     #[command(name = deskhand_services::RASTERISER_ARGUMENT, hide = true)]
     RasteriseIcons { pixels: u32 },
+    #[command(name = deskhand_linux::WATCHDOG_ARGUMENT, hide = true)]
+    Watchdog,
+}
+
+#[derive(clap::Subcommand)]
+pub enum KeysSubcommand {
+    /// Read events such as `+A 200ms -A` from standard input, and print what an app would get
+    Simulate {
+        /// Your own config, if left out
+        #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+        config: Option<PathBuf>,
+        /// The app that has the focus
+        #[arg(long, value_name = "NAME")]
+        app: Option<String>,
+        /// Print the pauses in the output too
+        #[arg(long)]
+        times: bool,
+    },
 }
 
 fn name_and_value(argument: &str) -> Result<(String, String), &'static str> {

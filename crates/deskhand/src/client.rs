@@ -37,6 +37,10 @@ pub fn ask(connection: Connection, id: &str, args: Args) -> Result<Value> {
     connection.impatient(PATIENCE).call(&request(id, args), |_| Ok(()))
 }
 
+pub fn tell(id: &str) -> Result<()> {
+    ask(connect()?, id, Args::default()).map(drop)
+}
+
 fn connect_or_start() -> Result<Connection> {
     let address = address()?;
     if let Some(connection) = Connection::open(&address)? {

@@ -1,6 +1,11 @@
 //! The resident process: how it starts and ends, and its own commands.
 
-use std::{cell::Cell, fs::File, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    fs::File,
+    os::unix::process::CommandExt,
+    rc::Rc,
+};
 
 use deskhand_core::{
     Error, Feature, Host, Result, Service,
@@ -14,9 +19,10 @@ use deskhand_core::{
     socket::Server,
     tasks::{Task, on_worker},
 };
+use deskhand_linux::Watchdog;
 use serde_json::json;
 use signal_hook::{
-    consts::{SIGINT, SIGTERM, SIGTSTP},
+    consts::{SIGHUP, SIGINT, SIGTERM, SIGTSTP},
     iterator::Signals,
 };
 
@@ -30,28 +36,35 @@ pub const QUIT: &str = "deskhand.quit";
 
 pub const ALREADY_RUNNING: &str = "Deskhand is already running on this display";
 
-/// Whether the daemon has been asked to end.
-struct Ending(Cell<bool>);
+#[derive(Default)]
+struct Process {
+    is_asked_to_end: Cell<bool>,
+    watchdog: RefCell<Watchdog>,
+}
 
-impl Service for Ending {
+impl Service for Process {
     fn start(_: &Host) -> Rc<Self> {
-        Rc::new(Self(Cell::new(false)))
+        Rc::default()
     }
 }
 
 pub fn run(detached: bool) -> Result<()> {
     let taken = || Error::failed(format!("{ALREADY_RUNNING}. Stop it with `deskhand quit`"));
-    let claim = client::address()?.claim()?.ok_or_else(taken)?;
+    let address = client::address()?;
+    let claim = address.claim()?.ok_or_else(taken)?;
     let paths = Paths::from_environment()?;
     logging::start(Some(&paths.log_file()), !detached);
 
-    let event_loop = EventLoop::new(paths, Config::new(FEATURES))?;
+    let watchdog = Watchdog::start(&address.path().with_extension("watchdog"))
+        .map_err(|error| Error::failed(format!("Cannot start the watchdog: {error}")))?;
+    let event_loop = EventLoop::new(paths, Config::new(FEATURES), &watchdog)?;
     let host = &event_loop.host;
-    let (config, ending) = (host.service::<LiveConfig>(), host.service::<Ending>());
+    let (config, process) = (host.service::<LiveConfig>(), host.service::<Process>());
+    process.watchdog.replace(watchdog.clone());
     // Switching them off one by one at exit would only start more work.
     std::mem::forget(host.run_features(FEATURES));
     let hotkeys = host.service::<Hotkeys>();
-    let _signals = end_on_signal(host, ending.clone());
+    let _signals = end_on_signal(host, process.clone());
     let server = Server::start(host, claim)?;
     if config.is_first_start() {
         host.palette().notify(welcome(&hotkeys));
@@ -61,11 +74,26 @@ pub fn run(detached: bool) -> Result<()> {
         let _told_at_exit = File::create("/dev/null").map(rustix::stdio::dup2_stderr);
     }
 
-    let outcome = event_loop.run_until(|| ending.0.get(), |chord| hotkeys.pressed(chord));
+    let outcome =
+        event_loop.run_until(|| process.is_asked_to_end.get(), |chord| hotkeys.pressed(chord));
+    host.ending.notify();
     hotkeys.release();
     host.storage.flush();
     drop(server);
+    if outcome.is_err() && watchdog.has_cut_display() {
+        tracing::warn!("starting afresh, since the watchdog had to cut the display off");
+        let program = std::env::args_os().next().unwrap_or_default();
+        let _ends_instead =
+            std::process::Command::new("/proc/self/exe").arg0(program).arg("daemon").exec();
+    }
     outcome.inspect_err(|error| tracing::error!("{error}"))
+}
+
+/// Runs as the daemon's watchdog, which outlasts whatever signal ends the daemon.
+pub fn watch_over() -> Result<()> {
+    let _ignored = Signals::new([SIGTERM, SIGINT, SIGHUP]);
+    logging::start(Some(&Paths::from_environment()?.log_file()), false);
+    deskhand_linux::serve_as_watchdog().map_err(|error| Error::failed(error.to_string()))
 }
 
 fn welcome(hotkeys: &Hotkeys) -> Notice {
@@ -75,14 +103,14 @@ fn welcome(hotkeys: &Hotkeys) -> Notice {
     })
 }
 
-fn end_on_signal(host: &Host, ending: Rc<Ending>) -> Option<Task> {
+fn end_on_signal(host: &Host, process: Rc<Process>) -> Option<Task> {
     let mut signals = Signals::new([SIGTERM, SIGINT, SIGTSTP]).ok()?;
     let signal = on_worker(move || {
         for _ in signals.forever().take_while(|signal| *signal == SIGTSTP) {
             tracing::warn!("not suspending, since a global key would then hold up the keyboard");
         }
     });
-    Some(host.tasks.spawn(async move { ending.0.set(signal.await.is_ok()) }))
+    Some(host.tasks.spawn(async move { process.is_asked_to_end.set(signal.await.is_ok()) }))
 }
 
 fn commands() -> Vec<Command> {
@@ -100,11 +128,12 @@ fn commands() -> Vec<Command> {
         .for_scripts(),
         Command::new(DIAGNOSE, "Diagnose", Effects::READS_PRIVATE, async |call| {
             call.host.loaded().await;
-            Ok(doctor::of_daemon(&call.host))
+            let has_watchdog = call.host.service::<Process>().watchdog.borrow().is_running();
+            Ok(doctor::of_daemon(&call.host, has_watchdog))
         })
         .for_scripts(),
         Command::new(QUIT, "Quit Deskhand", Effects::CHANGES, async |call| {
-            call.host.service::<Ending>().0.set(true);
+            call.host.service::<Process>().is_asked_to_end.set(true);
             Ok(())
         })
         .icon(Symbol::Power),

@@ -34,7 +34,7 @@ pub fn run(flags: &[String]) -> Result<ExitCode> {
     let (paths, config) = (Paths::from_environment()?, Config::new(FEATURES));
     config.load_once(&paths.config_file());
 
-    let event_loop = EventLoop::new(paths, config)?;
+    let event_loop = EventLoop::new(paths, config, &Default::default())?;
     let outcome = Rc::new(RefCell::new(None));
     let (host, slot) = (event_loop.host.clone(), outcome.clone());
     let _picking = event_loop.host.tasks.spawn(async move {

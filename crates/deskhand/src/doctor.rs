@@ -36,12 +36,21 @@ pub fn run() -> Result<ExitCode> {
 }
 
 /// What only the daemon knows.
-pub fn of_daemon(host: &Host) -> Vec<Finding> {
+pub fn of_daemon(host: &Host, has_watchdog: bool) -> Vec<Finding> {
     let hotkeys = host.service::<Hotkeys>();
     let mut findings = vec![Finding::works("Daemon", format!("process {}", std::process::id()))];
     findings.extend(host.desktop.display.connection.diagnose());
     findings.extend(hotkeys.key_of(TOGGLE).map(|key| Finding::works("Hotkey", key.to_string())));
     findings.extend(hotkeys.refused());
+    findings.extend(deskhand_keys::diagnose(host));
+    if !has_watchdog {
+        let detail = "it has been ended, so a hang could hold up the keyboard";
+        findings.push(Finding::fails(
+            "Watchdog",
+            detail,
+            "Run `deskhand quit`, and start it again",
+        ));
+    }
     // Not a problem of the config, since an app may be away only for now.
     let choices = host.config.get::<CommandSettings>();
     let absent = choices.0.keys().filter_map(|id| host.commands.find(id).err());
@@ -59,7 +68,7 @@ fn of_display() -> Result<Vec<Finding>> {
             Args::default(),
         )?)?);
     }
-    let mut findings = deskhand_linux::connect()?.display.connection.diagnose();
+    let mut findings = deskhand_linux::connect(&Default::default())?.display.connection.diagnose();
     let absent = Finding::fails("Daemon", "not running, so no key is bound", "Run `deskhand`");
     findings.insert(0, absent);
     Ok(findings)

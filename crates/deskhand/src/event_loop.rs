@@ -7,6 +7,7 @@ use deskhand_core::{
     tasks::Task,
 };
 use deskhand_desktop::{Chord, Event, Look};
+use deskhand_linux::Watchdog;
 use deskhand_services::Icons;
 use deskhand_ui::Ui;
 use serde::{Deserialize, Serialize};
@@ -30,8 +31,8 @@ fn surroundings_file(host: &Host) -> PathBuf {
 }
 
 impl EventLoop {
-    pub fn new(paths: Paths, config: Config) -> Result<Self> {
-        let host = Host::new(deskhand_linux::connect()?, paths, config);
+    pub fn new(paths: Paths, config: Config, watchdog: &Watchdog) -> Result<Self> {
+        let host = Host::new(deskhand_linux::connect(watchdog)?, paths, config);
         let cached = std::fs::read(surroundings_file(&host)).unwrap_or_default();
         let remembered: Surroundings = serde_json::from_slice(&cached).unwrap_or_default();
         host.set_look(remembered.look.clone());
@@ -72,6 +73,7 @@ impl EventLoop {
                     Event::Hotkey(chord) => hotkey(chord),
                     Event::Surface(surface, event) => ui.handle(surface, event),
                     Event::WindowsChanged => host.windows_changed.notify(),
+                    Event::KeyContextChanged => host.key_context_changed.notify(),
                 }
                 // What one key starts, such as another screen, is there for the next.
                 has_worked |= host.tasks.run_ready();

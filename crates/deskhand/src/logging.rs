@@ -2,9 +2,14 @@
 
 use std::{fs::File, os::unix::fs::OpenOptionsExt, path::Path, sync::Arc};
 
-use deskhand_core::paths::create_private_folder;
-use tracing::Level;
-use tracing_subscriber::{Layer, filter::Targets, fmt, layer::SubscriberExt};
+use deskhand_core::{journal, paths::create_private_folder};
+use tracing::{Event, Level, Subscriber, field::Field};
+use tracing_subscriber::{
+    Layer,
+    filter::Targets,
+    fmt,
+    layer::{Context, SubscriberExt},
+};
 
 /// A longer log is set aside at start.
 const MAX_BYTES: u64 = 1024 * 1024;
@@ -16,9 +21,21 @@ pub fn start(file: Option<&Path>, to_stderr: bool) {
     let ours = Targets::new().with_target("deskhand", level.unwrap_or(Level::INFO));
     let file = file.and_then(open).map(|file| fmt::layer().with_writer(Arc::new(file)).boxed());
     let stderr = to_stderr.then(|| fmt::layer().with_writer(std::io::stderr).with_target(false));
-    let subscriber = tracing_subscriber::registry().with(file).with(stderr).with(ours);
+    let subscriber =
+        tracing_subscriber::registry().with(file).with(stderr).with(Journal).with(ours);
     if tracing::subscriber::set_global_default(subscriber).is_ok() {
         std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
+    }
+}
+
+/// Keeps the latest lines for the console.
+struct Journal;
+
+impl<S: Subscriber> Layer<S> for Journal {
+    fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
+        event.record(&mut |_: &Field, message: &dyn std::fmt::Debug| {
+            journal::write(*event.metadata().level(), &format!("{message:?}"));
+        });
     }
 }
 

@@ -6,6 +6,7 @@ mod daemon;
 mod dmenu;
 mod doctor;
 mod event_loop;
+mod keys;
 mod logging;
 mod output;
 mod setup;
@@ -16,7 +17,7 @@ use clap::{CommandFactory, Parser};
 use deskhand_core::{Error, ErrorKind, Feature, Result, builtin, config::Config, paths::Paths};
 
 use crate::{
-    cli::{Cli, Subcommand},
+    cli::{Cli, KeysSubcommand, Subcommand},
     output::{print, print_bytes},
 };
 
@@ -27,6 +28,7 @@ const FEATURES: &[Feature] = &[
     deskhand_apps::FEATURE,
     deskhand_windows::FEATURE,
     deskhand_launcher::FEATURE,
+    deskhand_keys::FEATURE,
 ];
 
 fn main() -> ExitCode {
@@ -53,13 +55,18 @@ fn run(subcommand: Option<Subcommand>) -> Result<ExitCode> {
         Some(Subcommand::Query { text, json }) => return client::query(&text, json),
         Some(Subcommand::Events) => client::events()?,
         Some(Subcommand::Dmenu { flags }) => return dmenu::run(&flags),
-        Some(Subcommand::Setup { part, yes, undo }) => setup::run(part, yes, undo)?,
+        Some(Subcommand::Keys(KeysSubcommand::Simulate { config, app, times })) => {
+            keys::simulate(config, app.as_deref(), times)?
+        }
+        Some(Subcommand::Recover) => keys::recover()?,
+        Some(Subcommand::Setup(options)) => setup::run(options)?,
         Some(Subcommand::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "deskhand", &mut script);
             print_bytes(&script)?;
         }
         Some(Subcommand::Man) => print_bytes(&cli::man_page().map_err(output::unwritable)?)?,
+        Some(Subcommand::Watchdog) => daemon::watch_over()?,
         Some(Subcommand::RasteriseIcons { pixels }) => {
             deskhand_services::serve_as_rasteriser(pixels).map_err(output::unwritable)?;
         }
@@ -90,7 +97,10 @@ fn check(named: Option<PathBuf>) -> Result<ExitCode> {
 mod tests {
     use super::*;
 
-    const MANUAL: &str = include_str!("../../../docs/configuration.md");
+    const MANUAL: &str = concat!(
+        include_str!("../../../docs/configuration.md"),
+        include_str!("../../../docs/keys.md")
+    );
 
     #[test]
     fn the_manual_names_every_setting() {

@@ -20,6 +20,9 @@ pub trait Applications: Send + Sync {
     /// Starts an application that outlives Deskhand. It fails if the program cannot be started.
     fn launch(&self, launch: &Launch) -> Result<()>;
 
+    /// Starts a program, with its arguments, in the same way. No shell reads them.
+    fn run(&self, command: &[String]) -> Result<()>;
+
     /// Opens the file manager with `path` selected.
     fn reveal(&self, path: &Path) -> Result<()>;
 

@@ -151,6 +151,25 @@ impl FromStr for Key {
     type Err = BadChord;
 
     fn from_str(word: &str) -> Result<Self, BadChord> {
+        Self::named(word).ok_or_else(|| {
+            if word.is_empty() || named(MODIFIER_NAMES, word).is_some() {
+                let advice = "end it with one, as in `Alt-Space`".into();
+                return BadChord { cause: "the chord has no key".into(), advice };
+            }
+            let advice =
+                suggestion(KEY_NAMES, word, "use a letter, a digit or a name like `Space`");
+            BadChord { cause: format!("`{word}` is not a key"), advice }
+        })
+    }
+}
+
+impl Key {
+    /// Every name but those of letters, digits, function keys and the keypad's digits.
+    pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+        KEY_NAMES.iter().flat_map(|(_, names)| names.iter().copied())
+    }
+
+    pub fn named(word: &str) -> Option<Self> {
         let lower = word.to_ascii_lowercase();
         let number = |prefix| lower.strip_prefix(prefix)?.parse::<u8>().ok();
         let function = || number("f").filter(|n| (1..=24).contains(n)).map(Key::F);
@@ -160,17 +179,7 @@ impl FromStr for Key {
             let has_name = KEY_NAMES.iter().any(|(named, _)| *named == key);
             (has_name || lower.bytes().all(|byte| byte.is_ascii_alphanumeric())).then_some(key)
         };
-        named(KEY_NAMES, word).or_else(character).or_else(function).or_else(keypad).ok_or_else(
-            || {
-                if word.is_empty() || named(MODIFIER_NAMES, word).is_some() {
-                    let advice = "end it with one, as in `Alt-Space`".into();
-                    return BadChord { cause: "the chord has no key".into(), advice };
-                }
-                let advice =
-                    suggestion(KEY_NAMES, word, "use a letter, a digit or a name like `Space`");
-                BadChord { cause: format!("`{word}` is not a key"), advice }
-            },
-        )
+        named(KEY_NAMES, word).or_else(character).or_else(function).or_else(keypad)
     }
 }
 

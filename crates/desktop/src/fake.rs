@@ -68,12 +68,15 @@ impl FakeDesktop {
                 connection: self.clone(),
                 surfaces: self.clone(),
                 keyboard: self.clone(),
+                remapping: self.clone(),
                 windows: self.clone(),
                 clipboard: self.clone(),
             },
             applications: self.applications.clone(),
             appearance: self.applications.clone(),
             accessibility: self.clone(),
+            login: self.applications.clone(),
+            input_method: self.applications.clone(),
         }
     }
 
@@ -274,6 +277,7 @@ pub struct Installed {
     /// The icon theme.
     pub icons: HashMap<String, PathBuf>,
     pub launched: Vec<Launch>,
+    pub commands_run: Vec<Vec<String>>,
     pub revealed: Vec<PathBuf>,
     /// Makes every launch fail.
     pub launch_error: Option<Error>,
@@ -310,6 +314,11 @@ impl Applications for FakeApplications {
         Ok(())
     }
 
+    fn run(&self, command: &[String]) -> Result<()> {
+        self.state().commands_run.push(command.into());
+        Ok(())
+    }
+
     fn reveal(&self, path: &Path) -> Result<()> {
         self.state().revealed.push(path.into());
         Ok(())
@@ -334,5 +343,39 @@ impl Appearance for FakeApplications {
     fn watch(&self, changed: Box<dyn Fn(Look) + Send>) -> Watch {
         changed(Look::default());
         Box::new(())
+    }
+}
+
+impl Login for FakeApplications {
+    fn watch(&self, changed: Box<dyn Fn(Presence) + Send + Sync>) -> Watch {
+        changed(Presence::Here);
+        Box::new(())
+    }
+}
+
+impl InputMethod for FakeApplications {
+    fn watch(&self, changed: Box<dyn Fn(Option<bool>) + Send + Sync>) -> Watch {
+        changed(None);
+        Box::new(())
+    }
+
+    fn converts(&self) -> Option<bool> {
+        None
+    }
+
+    fn switch(&self, _: bool) -> Result<()> {
+        Err(Error::Unsupported("There is no input method".into()))
+    }
+}
+
+impl Remapping for FakeDesktop {
+    fn port(&self) -> Result<Box<dyn KeyPort>> {
+        Err(Error::Unsupported("This desktop has no keyboards. Use another".into()))
+    }
+
+    fn follow(&self, _: Interest) {}
+
+    fn context(&self) -> KeyContext {
+        KeyContext::default()
     }
 }

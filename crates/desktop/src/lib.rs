@@ -13,6 +13,7 @@ mod geometry;
 mod input_method;
 mod keyboard;
 mod login;
+mod remapping;
 mod spelling;
 mod surfaces;
 mod windows;
@@ -30,6 +31,7 @@ pub use geometry::*;
 pub use input_method::*;
 pub use keyboard::*;
 pub use login::*;
+pub use remapping::*;
 pub use spelling::*;
 pub use surfaces::*;
 pub use windows::*;
@@ -41,6 +43,8 @@ pub struct Desktop {
     pub applications: Arc<dyn Applications>,
     pub appearance: Arc<dyn Appearance>,
     pub accessibility: Rc<dyn Accessibility>,
+    pub login: Arc<dyn Login>,
+    pub input_method: Arc<dyn InputMethod>,
 }
 
 /// The parts that one connection to a display server provides.
@@ -49,6 +53,7 @@ pub struct Display {
     pub connection: Rc<dyn Connection>,
     pub surfaces: Rc<dyn Surfaces>,
     pub keyboard: Rc<dyn Keyboard>,
+    pub remapping: Rc<dyn Remapping>,
     pub windows: Rc<dyn Windows>,
     pub clipboard: Rc<dyn Clipboard>,
 }
@@ -76,6 +81,8 @@ pub enum Event {
     Surface(SurfaceId, SurfaceEvent),
     /// [`Windows::list`] has a new answer. Only sent while a surface is shown.
     WindowsChanged,
+    /// [`Remapping::context`] may have a new answer.
+    KeyContextChanged,
 }
 
 /// One line of `deskhand doctor`.

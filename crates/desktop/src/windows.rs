@@ -41,4 +41,6 @@ pub struct Window {
     /// The workspace's name as the desktop shows it; `None` if unknown, or if it is on all of them.
     pub workspace: Option<String>,
     pub minimized: bool,
+    /// Its process, where the desktop tells.
+    pub process: Option<u32>,
 }

@@ -2,6 +2,7 @@
 
 mod accessibility;
 pub mod memory;
+mod rescue;
 
 use std::{
     env,
@@ -10,7 +11,10 @@ use std::{
 };
 
 use deskhand_desktop::{Desktop, Display, Error, Result};
+pub use deskhand_evdev::{SystemFile, system_files};
 pub use deskhand_freedesktop::applications;
+pub use deskhand_kernel::watchdog::{ARGUMENT as WATCHDOG_ARGUMENT, Watchdog};
+pub use rescue::{free_keys, serve_as_watchdog};
 
 fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
@@ -32,9 +36,16 @@ pub fn display_name() -> Result<String> {
     Ok(format!("x11{host}:{}", number.split('.').next().unwrap_or_default()))
 }
 
-pub fn connect() -> Result<Desktop> {
+/// Only Wayland needs access to the devices for keys to be remapped.
+pub fn is_wayland() -> bool {
+    variable("WAYLAND_DISPLAY").is_some()
+}
+
+pub fn connect(watchdog: &Watchdog) -> Result<Desktop> {
     Ok(Desktop {
-        display: display()?,
+        display: display(watchdog)?,
+        login: deskhand_freedesktop::login(),
+        input_method: deskhand_freedesktop::input_method(),
         applications: applications(),
         appearance: deskhand_freedesktop::appearance(),
         accessibility: Rc::new(accessibility::AtSpi),
@@ -42,10 +53,10 @@ pub fn connect() -> Result<Desktop> {
 }
 
 /// In a Wayland session Xwayland is no substitute: it sees neither the keys nor the windows.
-fn display() -> Result<Display> {
+fn display(watchdog: &Watchdog) -> Result<Display> {
     let Some(name) = variable("WAYLAND_DISPLAY") else {
-        return deskhand_x11::connect(&variable("DISPLAY").ok_or_else(no_display)?);
+        return deskhand_x11::connect(&variable("DISPLAY").ok_or_else(no_display)?, watchdog);
     };
     let socket = PathBuf::from(variable("XDG_RUNTIME_DIR").unwrap_or_default()).join(name);
-    deskhand_wayland::connect(&socket, variable("SWAYSOCK").as_deref().map(Path::new))
+    deskhand_wayland::connect(&socket, variable("SWAYSOCK").as_deref().map(Path::new), watchdog)
 }

@@ -179,7 +179,7 @@ impl Screen for Root {
         let host = &self.launcher.host;
         let mut row = Row {
             alias: host.config.get::<CommandSettings>().alias(&command.id).map(String::from),
-            key: self.launcher.hotkeys.key_of(&command.id),
+            key: self.launcher.hotkeys.key_of(&command.id).map(|key| key.to_string()),
             slot: self.place_among_favorites(command),
             ..command.row()
         };

@@ -30,6 +30,8 @@ pub struct PaletteState {
     /// The title of the open dialog.
     pub dialog: Option<String>,
     pub notice: Option<String>,
+    /// Its headings and entries, a line each.
+    pub banner: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]

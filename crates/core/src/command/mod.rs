@@ -134,6 +134,10 @@ impl Command {
         Self { listed: false, ..self }
     }
 
+    pub fn unlinkable(self) -> Self {
+        Self { linkable: false, ..self }
+    }
+
     /// For what only a program at the control socket has a use for.
     pub fn for_scripts(self) -> Self {
         Self { listed: false, linkable: false, ..self }

@@ -109,7 +109,7 @@ impl LiveConfig {
     /// Whether the last good config had to be saved.
     fn load(&self, text: Result<Option<String>, Problem>) -> bool {
         let last_good = self.last_good.get().0.clone();
-        let parse::Parsed { values, problems } = self.host.config.evaluate(text, &last_good);
+        let parse::Parsed { values, problems, .. } = self.host.config.evaluate(text, &last_good);
         if self.host.config.apply(&values) {
             self.host.events.emit("config.changed", json!({}));
         }
@@ -139,21 +139,35 @@ impl LiveConfig {
     }
 }
 
+pub struct Loaded {
+    pub problems: Vec<Problem>,
+    /// If not, none of it applies.
+    pub is_usable: bool,
+}
+
 impl Config {
     fn evaluate(
         &self,
         text: Result<Option<String>, Problem>,
         last_good: &Map<String, Value>,
     ) -> parse::Parsed {
-        match text {
-            Ok(text) => parse::parse(self, &text.unwrap_or_default(), last_good),
-            Err(problem) => parse::Parsed { values: last_good.clone(), problems: vec![problem] },
+        let text = match text {
+            Ok(text) => text.unwrap_or_default(),
+            Err(problem) => return parse::Parsed::unreadable(problem, last_good),
+        };
+        let parsed = parse::parse(self, &text, last_good);
+        if parsed.is_toml {
+            self.text.replace(text);
         }
+        parsed
     }
 
     /// Applies a file once, for a short-lived process that leaves the stored state to the daemon.
-    pub fn load_once(&self, file: &Path) {
-        self.apply(&self.evaluate(parse::read(file), &Map::new()).values);
+    pub fn load_once(&self, file: &Path) -> Loaded {
+        let parse::Parsed { values, problems, is_toml } =
+            self.evaluate(parse::read(file), &Map::new());
+        self.apply(&values);
+        Loaded { problems, is_usable: is_toml }
     }
 }
 

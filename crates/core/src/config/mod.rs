@@ -3,8 +3,10 @@
 
 mod advice;
 mod edit;
+mod global_key;
 mod live;
 mod parse;
+mod review;
 mod settings;
 
 use std::{any::Any, cell::RefCell, collections::HashMap, fmt, path::Path, rc::Rc};
@@ -13,7 +15,9 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-pub use live::LiveConfig;
+pub use global_key::{GlobalKey, Hotkey};
+pub use live::{LiveConfig, Loaded};
+pub use review::{Flaw, Lines, Review};
 pub use settings::*;
 
 use crate::{Feature, Signal};
@@ -22,6 +26,11 @@ use crate::{Feature, Signal};
 /// each field: users read those.
 pub trait Settings: DeserializeOwned + JsonSchema + Default + 'static {
     const TABLE: &str;
+
+    /// Finds what has the right type and still cannot be meant. Nothing is dropped for it.
+    fn review(_config: &Review) -> Vec<Flaw> {
+        Vec::new()
+    }
 }
 
 /// A [`Settings`] type without its type.
@@ -29,6 +38,7 @@ pub trait Settings: DeserializeOwned + JsonSchema + Default + 'static {
 pub struct Declaration {
     table: &'static str,
     read: fn(&Value) -> serde_json::Result<Rc<dyn Any>>,
+    review: fn(&Review) -> Vec<Flaw>,
     schema: fn() -> Value,
 }
 
@@ -37,6 +47,7 @@ impl Declaration {
         Self {
             table: S::TABLE,
             read: |value| Ok(Rc::new(S::deserialize(value)?)),
+            review: S::review,
             schema: || {
                 let settings = SchemaSettings::draft07().with(|it| it.inline_subschemas = true);
                 settings.into_generator().subschema_for::<S>().to_value()
@@ -76,6 +87,8 @@ impl fmt::Display for Problem {
 pub struct Config {
     features: Vec<Feature>,
     values: RefCell<Map<String, Value>>,
+    /// Of the last file that was TOML.
+    text: RefCell<String>,
     tables: RefCell<HashMap<&'static str, Rc<dyn Any>>>,
     pub changed: Signal,
 }
@@ -86,6 +99,7 @@ impl Config {
         Self {
             features: features.into(),
             values: RefCell::default(),
+            text: RefCell::default(),
             tables: RefCell::default(),
             changed: Signal::default(),
         }
@@ -99,6 +113,11 @@ impl Config {
             Rc::new(read.unwrap_or_default())
         });
         table.clone().downcast().unwrap_or_default()
+    }
+
+    /// Where the values in force are written. It parses the file again.
+    pub fn lines(&self) -> Lines {
+        Lines::new(&self.text.borrow())
     }
 
     /// The problems of a file, without applying it.
@@ -119,6 +138,11 @@ impl Config {
             "additionalProperties": false,
             "properties": tables.collect::<Map<_, _>>(),
         })
+    }
+
+    /// Every setting at its default, for trying another file.
+    pub fn blank(&self) -> Self {
+        Self::new(&self.features)
     }
 
     fn declarations(&self) -> impl Iterator<Item = &Declaration> {

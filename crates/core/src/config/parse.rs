@@ -1,18 +1,17 @@
 //! From text to values, keeping every key that is right and naming every one that is not.
 
 use std::{
+    cell::LazyCell,
     fs::File,
     io::{self, Read},
     ops::Range,
     path::Path,
 };
 
-use deskhand_desktop::closest;
-use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use toml_edit::{Document, Item, TableLike};
 
-use super::{CommandSettings, Config, PaletteSettings, Problem, Settings, advice, assigned_keys};
+use super::{Config, Lines, Problem, Review, advice};
 
 const MAX_FILE_BYTES: u64 = 2 * 1024 * 1024;
 
@@ -46,19 +45,33 @@ pub(super) fn read(file: &Path) -> Result<Option<String>, Problem> {
 pub(super) struct Parsed {
     pub values: Map<String, Value>,
     pub problems: Vec<Problem>,
+    pub is_toml: bool,
+}
+
+impl Parsed {
+    pub fn unreadable(problem: Problem, last_good: &Map<String, Value>) -> Self {
+        Self { values: last_good.clone(), problems: vec![problem], is_toml: false }
+    }
 }
 
 /// Bad syntax gives `last_good` whole, and a bad value gives its part of it.
 pub(super) fn parse(config: &Config, text: &str, last_good: &Map<String, Value>) -> Parsed {
     let document = match syntax(text) {
         Ok(document) => document,
-        Err(problem) => return Parsed { values: last_good.clone(), problems: vec![problem] },
+        Err(problem) => return Parsed::unreadable(problem, last_good),
     };
     let mut sieve = Sieve { config, text, schema: None, problems: Vec::new() };
     let values = sieve.table(&[], document.as_table(), Some(last_good));
-    sieve.cross_check(&values, document.as_item());
-    sieve.problems.sort_by_key(|problem| problem.line);
-    Parsed { values, problems: sieve.problems }
+    let (review, lines) =
+        (Review::new(&values, &config.features), LazyCell::new(|| Lines::new(text)));
+    let flaws = config.declarations().flat_map(|declared| (declared.review)(&review));
+    let mut problems = sieve.problems;
+    // What is left of a setting that was refused has no news.
+    let refused: Vec<_> = problems.iter().map(|problem| problem.line).collect();
+    let found = flaws.map(|flaw| lines.problem(flaw)).filter(|it| !refused.contains(&it.line));
+    problems.extend(found.take(MAX_PROBLEMS - refused.len()));
+    problems.sort_by_key(|problem| problem.line);
+    Parsed { values, problems, is_toml: true }
 }
 
 pub(super) fn syntax(text: &str) -> Result<Document<&str>, Problem> {
@@ -167,61 +180,7 @@ impl Sieve<'_> {
     fn reject(&mut self, path: &[&str], value: &Value, error: &str, span: Option<Range<usize>>) {
         if self.problems.len() < MAX_PROBLEMS {
             let (cause, advice) = advice::for_value(self.schema(), path, value, error);
-            self.report(span, cause, advice);
-        }
-    }
-
-    fn report(&mut self, span: Option<Range<usize>>, cause: String, advice: String) {
-        if self.problems.len() < MAX_PROBLEMS {
             self.problems.push(Problem { line: line_of(self.text, span), cause, advice });
-        }
-    }
-
-    /// Warns of what is valid key by key but cannot be meant. Nothing is dropped for it.
-    fn cross_check(&mut self, values: &Map<String, Value>, document: &Item) {
-        fn table<S: Settings>(values: &Map<String, Value>) -> S {
-            values
-                .get(S::TABLE)
-                .and_then(|table| Deserialize::deserialize(table).ok())
-                .unwrap_or_default()
-        }
-        let (palette, commands) =
-            (table::<PaletteSettings>(values), table::<CommandSettings>(values));
-        let written = |id: &str| document.get(CommandSettings::TABLE)?.get(id);
-
-        let mut owners = std::collections::HashMap::new();
-        for (chord, id) in assigned_keys(&palette, &commands) {
-            if let Some(earlier) = owners.insert(chord, id).filter(|earlier| *earlier != id) {
-                let span = written(id).and_then(|item| item.get("key")?.span());
-                let cause = format!("`{earlier}` and `{id}` both have {chord}, and `{id}` wins");
-                self.report(span, cause, "give one of them another key".into());
-            }
-        }
-
-        let mut owners = std::collections::HashMap::new();
-        for (id, alias) in commands.0.keys().filter_map(|id| Some((id, commands.alias(id)?))) {
-            if let Some(earlier) = owners.insert(alias.to_lowercase(), id) {
-                let span = written(id).and_then(|item| item.get("alias")?.span());
-                let cause = format!("`{earlier}` and `{id}` both have the alias `{alias}`");
-                self.report(span, cause, "give one of them another".into());
-            }
-        }
-
-        let features = &self.config.features;
-        let fixed: Vec<_> = features.iter().flat_map(|feature| (feature.commands)()).collect();
-        let prefixes = || features.iter().flat_map(|feature| feature.id_prefixes);
-        for id in commands.0.keys() {
-            let exists = fixed.iter().any(|command| command.id == *id)
-                || prefixes().any(|prefix| id.starts_with(prefix));
-            // An id without its quotes leaves a table of tables, and was reported as such.
-            let is_unquoted = |item: &&Item| item.as_table().is_some_and(|it| it.is_implicit());
-            let item = written(id).filter(|item| !exists && !is_unquoted(item));
-            let Some(span) = item.and_then(Item::span) else { continue };
-            let advice = closest(id, fixed.iter().map(|command| command.id.as_str()))
-                .map_or("`deskhand commands` lists them".into(), |id| {
-                    format!("did you mean `{id}`?")
-                });
-            self.report(Some(span), format!("there is no command `{id}`"), advice);
         }
     }
 }

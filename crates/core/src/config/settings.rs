@@ -1,11 +1,13 @@
 //! The tables that belong to the frame itself.
 
+use std::collections::HashMap;
+
 use deskhand_desktop::{Chord, Key, Modifiers};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Settings;
+use super::{Flaw, GlobalKey, Hotkey, Review, Settings};
 use crate::builtin::TOGGLE;
 
 /// The palette's window.
@@ -31,7 +33,7 @@ pub struct PaletteSettings {
 impl Default for PaletteSettings {
     fn default() -> Self {
         Self {
-            hotkey: GlobalKey(Some(Chord::new(Modifiers::ALT, Key::Space))),
+            hotkey: GlobalKey(Some(Hotkey::Chord(Chord::new(Modifiers::ALT, Key::Space)))),
             theme: ThemeChoice::System,
             icon_theme: String::new(),
             interface_size: InterfaceSize::Default,
@@ -85,6 +87,36 @@ pub struct CommandSettings(pub IndexMap<String, CommandChoices>);
 
 impl Settings for CommandSettings {
     const TABLE: &str = "commands";
+
+    fn review(config: &Review) -> Vec<Flaw> {
+        let (palette, commands) = (config.get::<PaletteSettings>(), config.get::<Self>());
+        let mut flaws = Vec::new();
+        let mut owners = HashMap::new();
+        for (key, id) in assigned_keys(&palette, &commands) {
+            if let Some(earlier) = owners.insert(key, id).filter(|earlier| *earlier != id) {
+                let cause = format!("`{earlier}` and `{id}` both have {key}, and `{id}` wins");
+                flaws.push(Flaw::at(
+                    &[Self::TABLE, id, "key"],
+                    cause,
+                    "give one of them another key",
+                ));
+            }
+        }
+        let mut owners = HashMap::new();
+        for (id, alias) in commands.0.keys().filter_map(|id| Some((id, commands.alias(id)?))) {
+            if let Some(earlier) = owners.insert(alias.to_lowercase(), id) {
+                let cause = format!("`{earlier}` and `{id}` both have the alias `{alias}`");
+                flaws.push(Flaw::at(
+                    &[Self::TABLE, id, "alias"],
+                    cause,
+                    "give one of them another",
+                ));
+            }
+        }
+        let ids = commands.0.keys();
+        flaws.extend(ids.filter_map(|id| config.unknown_command(id, &[Self::TABLE, id])));
+        flaws
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -110,38 +142,10 @@ impl CommandSettings {
 
 /// Each key with its command, in the order in which a later one wins.
 pub fn assigned_keys<'a>(
-    palette: &PaletteSettings,
+    palette: &'a PaletteSettings,
     commands: &'a CommandSettings,
-) -> Vec<(Chord, &'a str)> {
-    let of_commands = commands.0.iter().map(|(id, choices)| (choices.key, id.as_str()));
-    let all = std::iter::once((palette.hotkey, TOGGLE)).chain(of_commands);
-    all.filter_map(|(key, id)| Some((key.0?, id))).collect()
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(try_from = "String", into = "String")]
-pub struct GlobalKey(pub Option<Chord>);
-
-impl TryFrom<String> for GlobalKey {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        if text.trim().is_empty() {
-            return Ok(Self(None));
-        }
-        let chord = text.parse::<Chord>().map_err(|error| error.to_string())?;
-        let types = matches!(chord.key, Key::Char(_) | Key::Space | Key::Enter | Key::Backspace);
-        if types && Modifiers::SHIFT.contains(chord.modifiers) {
-            return Err(format!(
-                "`{chord}` could no longer be typed; add `Ctrl`, `Alt` or `Super`"
-            ));
-        }
-        Ok(Self(Some(chord)))
-    }
-}
-
-impl From<GlobalKey> for String {
-    fn from(key: GlobalKey) -> Self {
-        key.0.map(|chord| chord.to_string()).unwrap_or_default()
-    }
+) -> Vec<(&'a Hotkey, &'a str)> {
+    let of_commands = commands.0.iter().map(|(id, choices)| (&choices.key, id.as_str()));
+    let all = std::iter::once((&palette.hotkey, TOGGLE)).chain(of_commands);
+    all.filter_map(|(key, id)| Some((key.0.as_ref()?, id))).collect()
 }

@@ -30,6 +30,11 @@ impl Connection {
         self
     }
 
+    /// The daemon's process.
+    pub fn peer(&self) -> Option<rustix::process::Pid> {
+        rustix::net::sockopt::socket_peercred(self.0.get_ref()).ok().map(|peer| peer.pid)
+    }
+
     /// `streamed` gets each item that comes ahead of the result.
     pub fn call(
         &mut self,

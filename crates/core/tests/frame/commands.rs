@@ -93,7 +93,7 @@ fn of_two_commands_with_one_key_the_later_wins_with_a_warning() {
     let hotkeys = test.host.service::<Hotkeys>();
     assert_eq!(
         [hotkeys.key_of("sample.wipe"), hotkeys.key_of("sample.show")],
-        [None, "F7".parse().ok()]
+        [None, "F7".parse().ok().map(deskhand_core::config::Hotkey::Chord)]
     );
     assert!(test.palette.last_notice().contains("`sample.wipe` and `sample.show` both have F7"));
 }

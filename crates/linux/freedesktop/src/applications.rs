@@ -34,6 +34,12 @@ impl Applications for Session {
             .map_err(|cause| Error::Failed(format!("Cannot start {}: {cause}", launch.app.name)))
     }
 
+    fn run(&self, command: &[String]) -> Result<()> {
+        let program = command.first().map_or("", String::as_str);
+        launch::run(self, command)
+            .map_err(|cause| Error::Failed(format!("Cannot start {program}: {cause}")))
+    }
+
     fn reveal(&self, path: &Path) -> Result<()> {
         launch::reveal(self, path)
             .map_err(|cause| Error::Failed(format!("Cannot show {}: {cause}", path.display())))

@@ -1,20 +1,63 @@
 //! Sleeps on the compositor's socket, and on sway's.
 
-use std::{io::ErrorKind, task::Waker, time::Duration};
+use std::{
+    io::ErrorKind,
+    os::{fd::AsFd, unix::net::UnixStream},
+    path::Path,
+    task::Waker,
+    time::Duration,
+};
 
 use deskhand_desktop::{Connection, Error, Event, Finding, Result, Windows};
-use wayland_client::backend::WaylandError;
+use deskhand_kernel::watchdog::Duty;
+use wayland_client::{
+    Dispatch, EventQueue,
+    backend::WaylandError,
+    globals::{GlobalList, GlobalListContents, registry_queue_init},
+    protocol::wl_registry::WlRegistry,
+};
 
-use crate::Wayland;
+use crate::{State, Wayland};
 
-fn lost(cause: impl std::fmt::Display) -> Error {
+pub fn open<S>(socket: &Path) -> Result<(wayland_client::Connection, GlobalList, EventQueue<S>)>
+where
+    S: Dispatch<WlRegistry, GlobalListContents> + 'static,
+{
+    let unreachable = |cause: &dyn std::fmt::Display| {
+        let socket = socket.display();
+        Error::Disconnected(format!("Cannot open {socket}: {cause}. Check WAYLAND_DISPLAY"))
+    };
+    let stream = UnixStream::connect(socket).map_err(|error| unreachable(&error))?;
+    let connection =
+        wayland_client::Connection::from_socket(stream).map_err(|error| unreachable(&error))?;
+    let (list, queue) = registry_queue_init(&connection).map_err(|error| unreachable(&error))?;
+    Ok((connection, list, queue))
+}
+
+pub fn lost(cause: impl std::fmt::Display) -> Error {
     Error::Disconnected(format!("The connection to the compositor broke: {cause}"))
 }
 
-fn unless_busy<T>(outcome: Result<T, WaylandError>) -> Result<()> {
+pub fn unless_busy<T>(outcome: Result<T, WaylandError>) -> Result<()> {
     match outcome {
         Err(WaylandError::Io(error)) if error.kind() == ErrorKind::WouldBlock => Ok(()),
         outcome => outcome.map(drop).map_err(lost),
+    }
+}
+
+impl Wayland {
+    /// sway's bindings outlive the client that made them.
+    pub fn brief_watchdog(&self, state: &State) {
+        let bound = state.sway.as_ref().map(|sway| sway.bound().clone()).unwrap_or_default();
+        let is_open = state.palette().is_some();
+        let now = Some((is_open, bound));
+        if *self.entrusted.borrow() != now {
+            self.entrusted.replace(now);
+            let sway = state.sway.as_ref().map(|sway| (sway.socket.clone(), sway.unbinding_all()));
+            let events = state.sway.as_ref().map(|sway| sway.event_source());
+            let inputs = Vec::from_iter([state.connection.as_fd()].into_iter().chain(events));
+            self.sleeper.entrust(&Duty::WaylandPalette { is_open, sway }, &inputs);
+        }
     }
 }
 
@@ -30,6 +73,7 @@ impl Connection for Wayland {
         }
         if state.events.is_empty() {
             unless_busy(queue.flush())?;
+            self.brief_watchdog(state);
             if let Some(reading) = queue.prepare_read() {
                 let sway = state.sway.as_ref().map(|sway| sway.event_source());
                 let sources: Vec<_> = [reading.connection_fd()].into_iter().chain(sway).collect();
@@ -73,6 +117,12 @@ impl Connection for Wayland {
                 "Upgrade it to type through an input method",
             ),
         };
-        vec![Finding::works("Display", "Wayland, with layer-shell"), keys, windows, input_method]
+        vec![
+            Finding::works("Display", "Wayland, with layer-shell"),
+            keys,
+            deskhand_evdev::diagnose_access(),
+            windows,
+            input_method,
+        ]
     }
 }

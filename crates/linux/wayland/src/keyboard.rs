@@ -3,11 +3,12 @@
 use std::{
     fs::File,
     os::unix::fs::FileExt,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
-use deskhand_desktop::{Chord, Error, Keyboard, Modifiers, Result, SurfaceEvent};
-use deskhand_xkb::Keymap;
+use deskhand_desktop::{Chord, Error, Interest, Keyboard, Layout, Modifiers, Result, SurfaceEvent};
+use deskhand_xkb::{Keymap, OFFSET};
 use wayland_client::{
     WEnum,
     protocol::wl_keyboard::{self, KeyState, WlKeyboard},
@@ -15,14 +16,14 @@ use wayland_client::{
 
 use crate::{State, Wayland, catch::Catch, on_event};
 
-/// From the kernel's keycodes to XKB's.
-const XKB_OFFSET: u32 = 8;
 const MAX_KEYMAP_BYTES: u32 = 4 << 20;
 
 #[derive(Default)]
 pub struct Keys {
     object: Option<WlKeyboard>,
     keymap: Option<Keymap>,
+    /// Those of the last keymap that was a keyboard's, and not made up by a program that types.
+    pub real_layouts: Vec<Arc<Layout>>,
     /// The keymap's text, since the compositor sends it again for each change of keyboard.
     keymap_text: Vec<u8>,
     /// The modifiers that are held, those that are locked, and the layout.
@@ -61,6 +62,11 @@ impl Keys {
         if file.read_exact_at(&mut text, 0).is_ok() && text != self.keymap_text {
             self.keymap = Keymap::from_text(&text).inspect_err(|it| tracing::warn!("{it}")).ok();
             self.keymap_text = text;
+            let layouts =
+                |it: &Keymap| (0..it.groups()).map(|at| Some(it.layout(at)?.into())).collect();
+            if let Some(layouts) = self.keymap.as_ref().and_then(layouts) {
+                self.real_layouts = layouts;
+            }
         }
     }
 }
@@ -72,7 +78,10 @@ impl Keyboard for Wayland {
 
     fn bind(&self, chord: Chord) -> Result<()> {
         let unsupported = || Error::Unsupported("this compositor has no way to bind keys".into());
-        self.state.borrow_mut().sway.as_mut().ok_or_else(unsupported)?.bind(chord)
+        let state = &mut *self.state.borrow_mut();
+        let outcome = state.sway.as_mut().ok_or_else(unsupported)?.bind(chord);
+        self.brief_watchdog(state);
+        outcome
     }
 
     fn unbind(&self, chord: Chord) {
@@ -125,6 +134,9 @@ impl State {
 
     fn keyboard_event(&mut self, _: &WlKeyboard, event: wl_keyboard::Event, (): &()) {
         use wl_keyboard::Event::*;
+        if matches!(event, Keymap { .. } | Enter { .. } | Leave { .. }) {
+            self.key_context_changed(Interest::Context);
+        }
         match event {
             Keymap { fd, size, .. } => self.keys.load(&fd.into(), size),
             RepeatInfo { rate, delay } => {
@@ -148,7 +160,7 @@ impl State {
                 self.tell_palette(SurfaceEvent::Modifiers(held));
             }
             Key { serial, key, state: WEnum::Value(KeyState::Pressed), .. } => {
-                let (keycode, keys) = (key.saturating_add(XKB_OFFSET), &mut self.keys);
+                let (keycode, keys) = (key.saturating_add(OFFSET), &mut self.keys);
                 if keys.has_focus && keys.keymap.as_ref().is_some_and(|it| it.repeats(keycode)) {
                     keys.repeating =
                         keys.repeat_timing.map(|(delay, _)| (keycode, Instant::now() + delay));
@@ -157,9 +169,7 @@ impl State {
                 self.type_key(keycode, false);
             }
             Key { key, .. } => {
-                self.keys
-                    .repeating
-                    .take_if(|(keycode, _)| *keycode == key.saturating_add(XKB_OFFSET));
+                self.keys.repeating.take_if(|(keycode, _)| *keycode == key.saturating_add(OFFSET));
             }
             _ => {}
         }

@@ -11,30 +11,34 @@ mod keyboard;
 mod layer;
 mod outputs;
 mod pointer;
+mod remapping;
 mod surfaces;
 mod sway;
 mod text_input;
 mod toplevels;
 mod windows;
 
-use std::{cell::RefCell, os::unix::net::UnixStream, path::Path, rc::Rc, time::Instant};
+use std::{
+    cell::RefCell,
+    collections::HashSet,
+    path::{Path, PathBuf},
+    rc::Rc,
+    time::Instant,
+};
 
-use deskhand_desktop::{Display, Error, Event, Pending, Result, SurfaceEvent};
-use deskhand_kernel::Sleeper;
-use wayland_client::{Connection, EventQueue, QueueHandle, globals::registry_queue_init};
+use deskhand_desktop::{Chord, Display, Event, Interest, Pending, Result, SurfaceEvent};
+use deskhand_kernel::{
+    Sleeper,
+    watchdog::{Ward, Watchdog},
+};
+pub use sway::free_sway;
+use wayland_client::{Connection, EventQueue, QueueHandle};
 
 use crate::{globals::Globals, sway::Sway};
 
-/// It fails with [`Error::Unsupported`] on a compositor that lacks a protocol that we need.
-pub fn connect(socket: &Path, sway_socket: Option<&Path>) -> Result<Display> {
-    let unreachable = |cause: &dyn std::fmt::Display| {
-        let socket = socket.display();
-        Error::Disconnected(format!("Cannot open {socket}: {cause}. Check WAYLAND_DISPLAY"))
-    };
-    let stream = UnixStream::connect(socket).map_err(|error| unreachable(&error))?;
-    let connection = Connection::from_socket(stream).map_err(|error| unreachable(&error))?;
-    let (list, mut queue) =
-        registry_queue_init(&connection).map_err(|error| unreachable(&error))?;
+/// It fails with [`Unsupported`](deskhand_desktop::Error::Unsupported) on a compositor that lacks a protocol that we need.
+pub fn connect(socket: &Path, sway_socket: Option<&Path>, watchdog: &Watchdog) -> Result<Display> {
+    let (connection, list, mut queue) = connection::open(socket)?;
     let mut state = State {
         globals: Globals::bind(&list, &queue.handle())?,
         queue: queue.handle(),
@@ -50,17 +54,25 @@ pub fn connect(socket: &Path, sway_socket: Option<&Path>) -> Result<Display> {
         text_input: text_input::TextInput::default(),
         selection: clipboard::Selection::default(),
         toplevels: None,
+        interest: Interest::Nothing,
         last_serial: 0,
         reserved_token: None,
     };
     state.bind_the_rest(&list);
-    queue.roundtrip(&mut state).map_err(|error| unreachable(&error))?;
-    let sleeper = Sleeper::new()?;
-    let wayland = Rc::new(Wayland { state: state.into(), queue: queue.into(), sleeper });
+    queue.roundtrip(&mut state).map_err(connection::lost)?;
+    let sleeper = Sleeper::new(watchdog, Ward::MainThread)?;
+    let wayland = Rc::new(Wayland {
+        state: state.into(),
+        queue: queue.into(),
+        socket: socket.into(),
+        sleeper,
+        entrusted: RefCell::default(),
+    });
     Ok(Display {
         connection: wayland.clone(),
         surfaces: wayland.clone(),
         keyboard: wayland.clone(),
+        remapping: wayland.clone(),
         windows: wayland.clone(),
         clipboard: wayland,
     })
@@ -69,7 +81,10 @@ pub fn connect(socket: &Path, sway_socket: Option<&Path>) -> Result<Display> {
 struct Wayland {
     state: RefCell<State>,
     queue: RefCell<EventQueue<State>>,
+    socket: PathBuf,
     sleeper: Sleeper,
+    /// What the watchdog knows: whether the palette is open, and the keys that are bound.
+    entrusted: RefCell<Option<(bool, HashSet<Chord>)>>,
 }
 
 struct State {
@@ -87,6 +102,7 @@ struct State {
     selection: clipboard::Selection,
     /// Only where there is no sway to ask.
     toplevels: Option<toplevels::Toplevels>,
+    interest: Interest,
     /// Of the user's last key or click, which entitles us to the clipboard and to the focus.
     last_serial: u32,
     reserved_token: Option<(Pending<Option<String>>, Instant)>,

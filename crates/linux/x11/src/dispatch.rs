@@ -3,6 +3,7 @@
 use std::{os::fd::AsFd, task::Waker, time::Duration};
 
 use deskhand_desktop::{Connection, Event, Finding, Result, SurfaceEvent, Windows};
+use deskhand_kernel::watchdog::Duty;
 use x11rb::{
     connection::Connection as _,
     errors::ReplyOrIdError,
@@ -60,14 +61,22 @@ impl X11 {
         let connection = &self.server.connection;
         self.thaw_keyboard()?;
         connection.flush()?;
+        let is_open = self.palette().is_some();
+        if self.entrusted_open.replace(Some(is_open)) != Some(is_open) {
+            let duty = Duty::X11Palette { display: self.display.clone(), is_open };
+            self.sleeper.entrust(&duty, &[connection.stream().as_fd()]);
+        }
         let mut next = connection.poll_for_event()?;
         if next.is_none() {
-            let deadlines = [self.paste_deadline(), self.input_method_deadline()];
+            let deadlines =
+                [self.paste_deadline(), self.input_method_deadline(), self.locker_deadline()];
             self.sleeper.sleep(&[connection.stream().as_fd()], timeout, &deadlines);
             next = connection.poll_for_event()?;
+        } else {
+            self.sleeper.show_life();
         }
         while let Some(event) = next {
-            match self.handle(event) {
+            match self.handle(&event).and_then(|()| self.follow_key_context(&event)) {
                 // Most often it was about a window that has just closed.
                 Err(ReplyOrIdError::X11Error(error)) => tracing::debug!("{error:?}"),
                 outcome => outcome?,
@@ -75,25 +84,26 @@ impl X11 {
             next = connection.poll_for_event()?;
         }
         self.follow_keymap()?;
+        self.expire_locker();
         self.expire_paste();
         self.expire_input_method();
         Ok(())
     }
 
-    fn handle(&self, event: XEvent) -> XResult<()> {
-        if self.offer_to_input_method(&event) {
+    fn handle(&self, event: &XEvent) -> XResult<()> {
+        if self.offer_to_input_method(event) {
             return Ok(());
         }
         let server = &self.server;
         match event {
-            XEvent::KeyPress(key) => self.key_pressed(&key)?,
-            XEvent::KeyRelease(key) => self.key_released(&key)?,
-            XEvent::XkbStateNotify(state) => self.modifiers_changed(&state),
+            XEvent::KeyPress(key) => self.key_pressed(key)?,
+            XEvent::KeyRelease(key) => self.key_released(key)?,
+            XEvent::XkbStateNotify(state) => self.modifiers_changed(state),
             XEvent::XkbNewKeyboardNotify(_) | XEvent::XkbMapNotify(_) => self.keymap_changed(),
-            XEvent::ButtonPress(button) => self.button(&button, true)?,
-            XEvent::ButtonRelease(button) => self.button(&button, false)?,
-            XEvent::MotionNotify(motion) => self.pointer_moved(&motion)?,
-            XEvent::Expose(exposed) => self.repaint(&exposed)?,
+            XEvent::ButtonPress(button) => self.button(button, true)?,
+            XEvent::ButtonRelease(button) => self.button(button, false)?,
+            XEvent::MotionNotify(motion) => self.pointer_moved(motion)?,
+            XEvent::Expose(exposed) => self.repaint(exposed)?,
             // A grab, such as a global key makes, only borrows the keyboard.
             XEvent::FocusOut(focus)
                 if matches!(focus.mode, NotifyMode::NORMAL | NotifyMode::WHILE_GRABBED)
@@ -108,12 +118,12 @@ impl X11 {
             XEvent::PropertyNotify(change) if change.window == server.root => {
                 self.root_changed(change.atom)?;
             }
-            XEvent::PropertyNotify(change) => self.paste_continued(&change)?,
+            XEvent::PropertyNotify(change) => self.paste_continued(change)?,
             XEvent::RandrScreenChangeNotify(_) => self.tell_palette(SurfaceEvent::FocusLost),
-            XEvent::SelectionRequest(request) => self.serve_selection(&request)?,
+            XEvent::SelectionRequest(request) => self.serve_selection(request)?,
             XEvent::SelectionClear(lost) => self.selection_lost(lost.selection)?,
-            XEvent::SelectionNotify(answer) => self.paste_answered(&answer)?,
-            XEvent::ClientMessage(message) => self.drag_answered(&message)?,
+            XEvent::SelectionNotify(answer) => self.paste_answered(answer)?,
+            XEvent::ClientMessage(message) => self.drag_answered(message)?,
             XEvent::Error(error) => tracing::debug!("{error:?}"),
             _ => {}
         }

@@ -8,13 +8,13 @@ use std::{
     time::Instant,
 };
 
-use deskhand_desktop::{Chord, Error, Event, Keyboard, Result, SurfaceEvent};
+use deskhand_desktop::{Chord, Error, Event, Interest, Keyboard, Layout, Result, SurfaceEvent};
 use deskhand_xkb::{Keymap, Stroke};
 use x11rb::{
     CURRENT_TIME, NONE,
     protocol::{
         xinput::{self, ConnectionExt as _, GrabMode22, GrabOwner, GrabType},
-        xkb::{self, ConnectionExt as _, EventType, MapPart, PerClientFlag},
+        xkb::{self, ConnectionExt as _, EventType, MapPart, PerClientFlag, StatePart},
         xproto::{Allow, ConnectionExt as _, GrabMode, KeyPressEvent, Timestamp},
     },
     wrapper::ConnectionExt as _,
@@ -225,6 +225,8 @@ impl X11 {
         keys.held = Some(Held { keycode, last_seen: event.time, is_hotkey, is_repeating });
         keys.note_input(event.time);
         if is_hotkey {
+            // No more input comes while the keyboard is frozen, which is all the watchdog goes by.
+            self.sleeper.promise_return();
             keys.is_frozen |= is_grabbed;
             keys.grabbed_by = keys.grabbed_by.or(is_grabbed.then_some(keycode));
             chord
@@ -283,6 +285,7 @@ impl X11 {
         let (server, mut keys) = (&self.server, self.keys.borrow_mut());
         if !std::mem::replace(&mut keys.is_frozen, true) {
             keys.is_held_for_palette = true;
+            self.sleeper.promise_return();
             server.connection.grab_keyboard(
                 false,
                 server.root,
@@ -311,14 +314,29 @@ impl X11 {
     }
 
     /// Modifiers are only followed while the palette is open, or every Shift would wake us.
-    pub fn follow_modifiers(&self, follows: bool) -> XResult<()> {
-        let (state, nothing) = (EventType::STATE_NOTIFY, EventType::from(0u16));
-        let (clear, select) = if follows { (nothing, state) } else { (state, nothing) };
-        let (keyboard, parts, details) =
-            (xkb::ID::USE_CORE_KBD.into(), 0u16.into(), Default::default());
+    pub fn follow_state(&self, with_modifiers: bool) -> XResult<()> {
+        let with_layout = self.following.borrow().interest != Interest::Nothing;
+        let part = |part, is_wanted| if is_wanted { part } else { StatePart::default() };
+        let (modifiers, layout) = (StatePart::MODIFIER_STATE, StatePart::GROUP_STATE);
+        let details = xkb::SelectEventsAux::new().state_notify(xkb::SelectEventsAuxStateNotify {
+            affect_state: modifiers | layout,
+            state_details: part(modifiers, with_modifiers) | part(layout, with_layout),
+        });
+        let (keyboard, events, parts) = (xkb::ID::USE_CORE_KBD.into(), 0u16.into(), 0u16.into());
         self.server
             .connection
-            .xkb_select_events(keyboard, clear, select, parts, parts, &details)?;
+            .xkb_select_events(keyboard, events, events, parts, parts, &details)?;
+        Ok(())
+    }
+
+    pub fn layout(&self) -> Option<Layout> {
+        let state = self.server.connection.xkb_get_state(xkb::ID::USE_CORE_KBD.into()).ok()?;
+        self.keys.borrow().keymap.layout(u8::from(state.reply().ok()?.group).into())
+    }
+
+    pub fn palette_has_keyboard(&self, has_it: bool) -> XResult<()> {
+        self.follow_state(has_it)?;
+        self.key_context_changed();
         let mut keys = self.keys.borrow_mut();
         keys.keymap.cancel_compose();
         // Unless it is grabbed, the release of a key that is down now goes to another window.
@@ -329,7 +347,7 @@ impl X11 {
     }
 
     pub fn modifiers_changed(&self, state: &xkb::StateNotifyEvent) {
-        if state.changed.contains(xkb::StatePart::MODIFIER_STATE) {
+        if state.changed.contains(StatePart::MODIFIER_STATE) {
             let keymap = &mut self.keys.borrow_mut().keymap;
             keymap.set_state(u16::from(state.mods).into(), u8::from(state.group).into());
             self.tell_palette(SurfaceEvent::Modifiers(keymap.modifiers()));

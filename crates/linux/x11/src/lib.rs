@@ -11,22 +11,33 @@ mod input_method;
 mod keyboard;
 mod monitors;
 mod pointer;
+mod remapping;
 mod server;
 mod surfaces;
 mod windows;
 
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
 use deskhand_desktop::{Display, Event, Result, SurfaceEvent};
-use deskhand_kernel::Sleeper;
+use deskhand_kernel::{
+    Sleeper,
+    watchdog::{Ward, Watchdog},
+};
+pub use remapping::{is_keyboard_held, release_keys};
 
 use crate::server::{Server, failed};
 
 /// `name` is as in `DISPLAY`.
-pub fn connect(name: &str) -> Result<Display> {
+pub fn connect(name: &str, watchdog: &Watchdog) -> Result<Display> {
     let server = Server::connect(name)?;
     let x11 = Rc::new(X11 {
-        sleeper: Sleeper::new()?,
+        display: name.into(),
+        sleeper: Sleeper::new(watchdog, Ward::MainThread)?,
+        entrusted_open: Cell::new(None),
+        following: RefCell::default(),
         keys: keyboard::Keys::new(&server)?.into(),
         server,
         events: RefCell::default(),
@@ -42,6 +53,7 @@ pub fn connect(name: &str) -> Result<Display> {
         connection: x11.clone(),
         surfaces: x11.clone(),
         keyboard: x11.clone(),
+        remapping: x11.clone(),
         windows: x11.clone(),
         clipboard: x11,
     })
@@ -49,7 +61,11 @@ pub fn connect(name: &str) -> Result<Display> {
 
 struct X11 {
     server: Server,
+    display: String,
     sleeper: Sleeper,
+    /// Whether the watchdog takes the palette to be open.
+    entrusted_open: Cell<Option<bool>>,
+    following: RefCell<remapping::Following>,
     /// For the next `wait` to return.
     events: RefCell<Vec<Event>>,
     keys: RefCell<keyboard::Keys>,

@@ -32,6 +32,7 @@ x11rb::atom_manager! {
         TEXT,
         UTF8_STRING,
         WM_CHANGE_STATE,
+        WM_STATE,
         XdndActionCopy,
         XdndAware,
         XdndDrop,
@@ -87,11 +88,16 @@ pub fn failed(error: impl Into<ReplyOrIdError>) -> Error {
     }
 }
 
+/// With the number of its screen.
+pub fn connect(name: &str) -> Result<(RustConnection, usize), Error> {
+    RustConnection::connect(Some(name)).map_err(|cause| {
+        Error::Disconnected(format!("Cannot open the display {name}: {cause}. Check DISPLAY"))
+    })
+}
+
 impl Server {
     pub fn connect(name: &str) -> Result<Self, Error> {
-        let (connection, screen) = RustConnection::connect(Some(name)).map_err(|cause| {
-            Error::Disconnected(format!("Cannot open the display {name}: {cause}. Check DISPLAY"))
-        })?;
+        let (connection, screen) = connect(name)?;
         let depth = connection.setup().roots[screen].root_depth;
         if depth != 24
             && depth != 32

@@ -172,7 +172,7 @@ impl X11 {
             // The focus rather than a grab, which would disable the desktop's keys and its lock.
             connection.set_input_focus(InputFocus::POINTER_ROOT, canvas.window, CURRENT_TIME)?;
             self.take_pointer(canvas.window, shown.monitor.pointer)?;
-            self.follow_modifiers(true)?;
+            self.palette_has_keyboard(true)?;
             let _no_randr = connection.randr_select_input(server.root, NotifyMask::SCREEN_CHANGE);
         }
         Ok(connection.flush()?)
@@ -186,7 +186,7 @@ impl X11 {
         if surface.role == Role::Palette {
             self.abandon_drag()?;
             connection.ungrab_pointer(CURRENT_TIME)?;
-            self.follow_modifiers(false)?;
+            self.palette_has_keyboard(false)?;
             if connection.get_input_focus()?.reply()?.focus == canvas.window {
                 // If that window has closed, this fails and the window manager picks another.
                 let earlier = shown.earlier_focus;

@@ -22,7 +22,7 @@ const MAX_REMEMBERED: usize = 1024;
 pub struct Recent {
     /// The latest first.
     order: Vec<xproto::Window>,
-    active: Option<xproto::Window>,
+    pub active: Option<xproto::Window>,
     tokens_made: u32,
 }
 
@@ -123,13 +123,24 @@ impl X11 {
         let (server, atoms) = (&self.server, &self.server.atoms);
         let clients = server.ask(server.root, atoms._NET_CLIENT_LIST)?;
         let stacking = server.ask(server.root, atoms._NET_CLIENT_LIST_STACKING)?;
-        let desktop_names = server.ask(server.root, atoms._NET_DESKTOP_NAMES)?;
         let (mut clients, stacking) = (clients.numbers(), stacking.numbers());
         let recent = self.recent.borrow();
         clients.sort_by_cached_key(|window| {
             let used = recent.order.iter().position(|it| it == window).unwrap_or(usize::MAX);
             (used, stacking.iter().rev().position(|it| it == window))
         });
+        let described = self.describe(&clients)?.into_iter();
+        Ok(described.filter_map(|(window, is_normal)| is_normal.then_some(window)).collect())
+    }
+
+    pub fn active_window(&self) -> Option<Window> {
+        Some(self.describe(&[self.recent.borrow().active?]).ok()?.pop()?.0)
+    }
+
+    /// Each with whether it is one that a user would switch to.
+    fn describe(&self, clients: &[xproto::Window]) -> XResult<Vec<(Window, bool)>> {
+        let (server, atoms) = (&self.server, &self.server.atoms);
+        let desktop_names = server.ask(server.root, atoms._NET_DESKTOP_NAMES)?;
         let wanted = [
             atoms._NET_WM_WINDOW_TYPE,
             atoms._NET_WM_STATE,
@@ -137,18 +148,17 @@ impl X11 {
             atoms._NET_WM_NAME,
             AtomEnum::WM_NAME.into(),
             AtomEnum::WM_CLASS.into(),
+            atoms._NET_WM_PID,
         ];
         let asked = clients.iter().map(|window| wanted.map(|name| server.ask(*window, name).ok()));
         let (asked, desktop_names): (Vec<_>, _) = (asked.collect(), desktop_names.text());
 
         let windows = clients.iter().zip(asked).filter_map(|(window, asked)| {
-            let [kinds, states, desktop, title, old_title, class] = asked;
+            let [kinds, states, desktop, title, old_title, class, process] = asked;
             let (kinds, states, class) = (kinds?.numbers(), states?.numbers(), class?.text());
             let normal = [atoms._NET_WM_WINDOW_TYPE_NORMAL, atoms._NET_WM_WINDOW_TYPE_DIALOG];
             let is_normal = kinds.is_empty() || kinds.iter().any(|kind| normal.contains(kind));
-            if !is_normal || states.contains(&atoms._NET_WM_STATE_SKIP_TASKBAR) {
-                return None;
-            }
+            let is_listed = is_normal && !states.contains(&atoms._NET_WM_STATE_SKIP_TASKBAR);
             let mut names = class.split('\0').map(String::from);
             let desktop = desktop?.number().filter(|desktop| *desktop != ON_ALL_DESKTOPS);
             let workspace = desktop.map(|desktop| {
@@ -156,14 +166,16 @@ impl X11 {
                     desktop_names.split('\0').nth(desktop as usize).filter(|it| !it.is_empty());
                 name.map_or_else(|| (desktop + 1).to_string(), String::from)
             });
-            Some(Window {
+            let window = Window {
                 id: WindowId((*window).into()),
                 title: Some(title?.text()).filter(|it| !it.is_empty()).unwrap_or(old_title?.text()),
                 instance: names.next().filter(|name| !name.is_empty()),
                 app_id: names.next().unwrap_or_default(),
                 workspace,
                 minimized: states.contains(&atoms._NET_WM_STATE_HIDDEN),
-            })
+                process: process?.number(),
+            };
+            Some((window, is_listed))
         });
         Ok(windows.collect())
     }

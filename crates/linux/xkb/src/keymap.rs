@@ -17,8 +17,9 @@ pub struct Keymap {
     /// For each layout, whether it has Latin letters.
     latin: Vec<bool>,
     /// Programs that type, such as wtype, make up keymaps whose keycodes stand for no place.
-    physical: bool,
+    pub(crate) physical: bool,
     modifier_masks: [(Modifiers, u32); 4],
+    pub(crate) level_three: u32,
     num_lock: u32,
     scroll_lock: u32,
     mask: u32,
@@ -69,6 +70,7 @@ impl Keymap {
                 (Modifiers::ALT, mask_of("Alt", ModifierMask::ALT)),
                 (Modifiers::SUPER, mask_of("Super", ModifierMask::SUPER)),
             ],
+            level_three: mask_of("LevelThree", ModifierMask::MOD5),
             num_lock: mask_of("NumLock", ModifierMask::NUM_LOCK),
             scroll_lock: mask_of("ScrollLock", ModifierMask::NONE),
             mask: 0,
@@ -88,7 +90,7 @@ impl Keymap {
     /// `mask` is the depressed, latched and locked modifiers together; `group` the active layout.
     pub fn set_state(&mut self, mask: u32, group: u32) {
         self.mask = mask;
-        self.group = group % self.latin.len() as u32;
+        self.group = group % self.groups();
     }
 
     pub fn modifiers(&self) -> Modifiers {
@@ -150,7 +152,7 @@ impl Keymap {
                 _ => plain,
             }
         };
-        (0..self.latin.len() as u32).flat_map(under).collect()
+        (0..self.groups()).flat_map(under).collect()
     }
 
     /// The XKB mask of `modifiers` on this keyboard.
@@ -167,6 +169,10 @@ impl Keymap {
     /// As [`Keyboard::layouts`](deskhand_desktop::Keyboard::layouts) gives them.
     pub fn layouts(&self) -> Vec<Vec<char>> {
         if self.physical { self.layouts.clone() } else { Vec::new() }
+    }
+
+    pub fn groups(&self) -> u32 {
+        self.latin.len() as u32
     }
 
     fn unshifted(&self, group: u32) -> Vec<char> {
@@ -189,7 +195,12 @@ impl Keymap {
         self.keysyms(keycode, group, mask).next()?.char()
     }
 
-    fn keysyms(&self, keycode: u32, group: u32, mask: u32) -> impl Iterator<Item = Keysym> {
+    pub(crate) fn keysyms(
+        &self,
+        keycode: u32,
+        group: u32,
+        mask: u32,
+    ) -> impl Iterator<Item = Keysym> {
         let lookup =
             self.table.lookup(GroupIndex(group), ModifierMask(mask), Keycode::from_x11(keycode));
         lookup.with_ctrl_transform(false).into_iter().map(|found| found.keysym())

@@ -2,7 +2,7 @@
 
 use deskhand_core::{
     config::{PaletteSettings, ThemeChoice},
-    palette::Palette,
+    palette::{Banner, Palette},
     tasks::on_worker,
 };
 use deskhand_desktop::{AssistiveRequest, Exposed, Result};
@@ -26,9 +26,10 @@ impl Ui {
             self.hide();
             self.host.report(&error.into());
         }
-        let is_news = self.show_next_notice();
+        let is_news = self.show_next_notice() | self.show_next_banner();
         if is_dirty || is_news {
-            if let Err(error) = self.pill.borrow_mut().draw(self.theme()) {
+            let pill = self.pill.borrow_mut().draw(self.theme());
+            if let Err(error) = pill.and(self.banner.borrow_mut().draw(self.theme())) {
                 tracing::warn!("cannot draw a notice: {error}");
             }
             self.tell_screen_readers();
@@ -89,15 +90,26 @@ impl Ui {
         true
     }
 
+    fn show_next_banner(&self) -> bool {
+        let Some(banner) = self.next_banner.take() else { return false };
+        let zoom = self.model.borrow().zoom();
+        if let Err(error) = self.banner.borrow_mut().show(banner, self.theme(), zoom) {
+            tracing::warn!("cannot show a banner: {error}");
+        }
+        true
+    }
+
     fn tell_screen_readers(&self) {
         let (panel, pill) = (self.panel.borrow(), self.pill.borrow());
         let mut exposed = self.exposed.borrow_mut();
-        if panel.regions.is_empty() && pill.text().is_none() {
+        let banner = self.banner.borrow().shown.as_ref().map(Banner::text);
+        let news = pill.text().or(banner.as_deref());
+        if panel.regions.is_empty() && news.is_none() {
             *exposed = None;
             return;
         }
         let exposed = exposed.get_or_insert_with(|| self.expose());
-        exposed.update(&mut || access::tree(&panel.regions, pill.text()));
+        exposed.update(&mut || access::tree(&panel.regions, news));
         exposed.set_focused(panel.is_shown());
     }
 

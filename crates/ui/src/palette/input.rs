@@ -16,7 +16,10 @@ impl Ui {
     pub fn handle(&self, surface: SurfaceId, event: SurfaceEvent) {
         if surface != self.panel.borrow().id {
             if let SurfaceEvent::Configured(geometry) = event {
-                self.pill.borrow_mut().panel.configure(geometry);
+                let (mut pill, mut banner) = (self.pill.borrow_mut(), self.banner.borrow_mut());
+                let panel =
+                    if surface == pill.panel.id { &mut pill.panel } else { &mut banner.panel };
+                panel.configure(geometry);
                 self.redraw();
             }
             return;

@@ -3,6 +3,7 @@
 //! Events change the `model`, through `keys` and `pointer`. Once the event loop has nothing more
 //! for it, `frame` turns the model into a `view` and puts what differs on screen.
 
+mod banner;
 mod frame;
 mod input;
 mod keys;
@@ -25,7 +26,7 @@ use std::{
 use deskhand_core::{
     Host, Registration, Result,
     icon::IconSource,
-    palette::{Notice, Opening, Palette, Question, Tone},
+    palette::{Banner, Notice, Opening, Palette, Question, Tone},
     screen::Screen,
     tasks::{LocalFuture, Task},
 };
@@ -34,6 +35,7 @@ use futures_lite::FutureExt;
 use serde_json::{Value, json};
 
 use self::{
+    banner::BannerPanel,
     model::{Dialog, Model},
     notice::Pill,
     pointer::Target,
@@ -46,6 +48,7 @@ pub struct Ui {
     model: RefCell<Model>,
     panel: RefCell<Panel<Target>>,
     pill: RefCell<Pill>,
+    banner: RefCell<BannerPanel>,
     typesetter: Rc<RefCell<Typesetter>>,
     icons: RefCell<Option<Rc<dyn IconSource>>>,
     exposed: RefCell<Option<Box<dyn Exposed>>>,
@@ -59,6 +62,7 @@ pub struct Ui {
     stale: Cell<bool>,
     dirty: Cell<bool>,
     next_notice: Cell<Option<Notice>>,
+    next_banner: Cell<Option<Option<Banner>>>,
     _subscriptions: [Registration; 2],
 }
 
@@ -69,6 +73,7 @@ impl Ui {
         let surfaces = &host.desktop.display.surfaces;
         let panel = Panel::new(surfaces.clone(), Role::Palette, Rc::clone(&typesetter))?;
         let pill = Panel::new(surfaces.clone(), Role::Notice, Rc::clone(&typesetter))?;
+        let banner = Panel::new(surfaces.clone(), Role::Notice, Rc::clone(&typesetter))?;
         let ui = Rc::new_cyclic(|me: &Weak<Self>| {
             let weak = me.clone();
             let refresh = move || weak.upgrade().iter().for_each(|ui| ui.refresh());
@@ -78,6 +83,7 @@ impl Ui {
                 model: RefCell::new(Model::new(host)),
                 panel: RefCell::new(panel),
                 pill: RefCell::new(Pill { panel: pill, shown: None }),
+                banner: RefCell::new(BannerPanel { panel: banner, shown: None }),
                 typesetter,
                 icons: RefCell::default(),
                 exposed: RefCell::default(),
@@ -89,6 +95,7 @@ impl Ui {
                 stale: Cell::new(false),
                 dirty: Cell::new(true),
                 next_notice: Cell::new(None),
+                next_banner: Cell::new(None),
                 _subscriptions: [
                     host.config.changed.subscribe(refresh.clone()),
                     host.look_changed.subscribe(refresh),
@@ -112,6 +119,7 @@ impl Ui {
     pub fn expect_scale(&self, scale: f32) {
         self.panel.borrow_mut().monitor_scale = scale;
         self.pill.borrow_mut().panel.monitor_scale = scale;
+        self.banner.borrow_mut().panel.monitor_scale = scale;
     }
 
     /// Every change to the model goes through here, so that the surface follows at once: it must
@@ -242,11 +250,16 @@ impl Palette for Ui {
         self.next_notice.set(unseen.filter(|_| notice.tone != Tone::Failure).or(Some(notice)));
     }
 
+    fn set_banner(&self, banner: Option<Banner>) {
+        self.next_banner.set(Some(banner));
+    }
+
     fn state(&self) -> Value {
         // What a script is told is what the user sees.
         self.frame();
         let mut state = self.model.borrow().describe();
         state["notice"] = self.pill.borrow().text().into();
+        state["banner"] = self.banner.borrow().shown.as_ref().map(Banner::text).into();
         state
     }
 }

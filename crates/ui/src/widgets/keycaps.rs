@@ -1,7 +1,7 @@
-//! A chord as a row of keys.
+//! Keys as a row of caps.
 
 use deskhand_core::icon::Symbol;
-use deskhand_desktop::{Chord, Key};
+use deskhand_desktop::Key;
 
 use super::{Flex, label, row, symbol};
 use crate::theme::{Theme, text_size};
@@ -9,7 +9,23 @@ use crate::theme::{Theme, text_size};
 const SIDE: f32 = 18.0;
 const RADIUS: f32 = 6.0;
 
-pub fn keycaps<T: Clone + 'static>(chord: Chord, theme: Theme) -> Flex<T> {
+/// `keys` is written as in the config: `Ctrl-K`, `Ctrl-X S`, `J+K`, `Double-Shift`, `O-RAlt`.
+pub fn keycaps<T: Clone + 'static>(keys: impl ToString, theme: Theme) -> Flex<T> {
+    let keys = keys.to_string();
+    row().spacing(8.0).extend(keys.split(' ').map(|stroke| {
+        let word = |word| row().padding([0, 2]).push(label(word, text_size::KEYCAP, theme.hint()));
+        let caps = |names: &str| Vec::from_iter(names.split(['-', '+']).map(|it| cap(it, theme)));
+        let stroke = match stroke.split_once('-') {
+            Some(("Double", key)) => caps(&format!("{key}-{key}")),
+            Some(("O", rest)) => [word("tap")].into_iter().chain(caps(rest)).collect(),
+            Some(("U", rest)) => [word("release")].into_iter().chain(caps(rest)).collect(),
+            _ => caps(stroke),
+        };
+        row().spacing(3.0).extend(stroke)
+    }))
+}
+
+fn cap<T: Clone + 'static>(name: &str, theme: Theme) -> Flex<T> {
     let cap = || row().height(SIDE).plate(theme.selection(), RADIUS);
     let named = |name: &str| {
         let cap = cap().push(label(name, text_size::KEYCAP, theme.secondary()));
@@ -17,16 +33,15 @@ pub fn keycaps<T: Clone + 'static>(chord: Chord, theme: Theme) -> Flex<T> {
     };
     let drawn =
         |drawing| cap().width(SIDE).centred().push(symbol(drawing, 12.0, theme.secondary()));
-    let key = match chord.key {
-        Key::Enter => drawn(Symbol::CornerDownLeft),
-        Key::Up => drawn(Symbol::ArrowUp),
-        Key::Down => drawn(Symbol::ArrowDown),
-        Key::Left => drawn(Symbol::ArrowLeft),
-        Key::Right => drawn(Symbol::ArrowRight),
-        Key::Backspace => drawn(Symbol::Delete),
-        Key::Escape => named("Esc"),
-        Key::Char(character) => named(&character.to_uppercase().to_string()),
-        other => named(&other.to_string()),
-    };
-    row().spacing(3.0).extend(chord.modifier_names().map(named)).push(key)
+    match Key::named(name) {
+        Some(Key::Enter) => drawn(Symbol::CornerDownLeft),
+        Some(Key::Up) => drawn(Symbol::ArrowUp),
+        Some(Key::Down) => drawn(Symbol::ArrowDown),
+        Some(Key::Left) => drawn(Symbol::ArrowLeft),
+        Some(Key::Right) => drawn(Symbol::ArrowRight),
+        Some(Key::Backspace) => drawn(Symbol::Delete),
+        Some(Key::Escape) => named("Esc"),
+        Some(Key::Char(character)) => named(&character.to_uppercase().to_string()),
+        _ => named(&name.trim_start_matches("KEY_").replace("Win", "Super")),
+    }
 }

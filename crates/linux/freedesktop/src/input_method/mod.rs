@@ -48,6 +48,10 @@ impl InputMethod for Session {
         task::start("input method", async move || follow(&session, changed).await)
     }
 
+    fn converts(&self) -> Option<bool> {
+        converts(self)
+    }
+
     fn switch(&self, on: bool) -> Result<()> {
         let switched = if let Some(fcitx) = Fcitx::find(&self.bus) {
             fcitx.switch(on)

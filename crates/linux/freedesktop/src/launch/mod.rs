@@ -71,8 +71,12 @@ pub fn reveal(session: &Session, path: &Path) -> Result<(), String> {
         return Err("no file manager answered. Install one, and xdg-utils".into());
     }
     let folder = path.parent().unwrap_or(&path).to_string_lossy().into_owned();
-    let command = vec!["xdg-open".into(), folder];
-    Process { app_id: "xdg-open", command, folder: None, activation_token: None }.start(session)
+    run(session, &["xdg-open".into(), folder])
+}
+
+pub fn run(session: &Session, command: &[String]) -> Result<(), String> {
+    let app_id = command.first().and_then(|program| program.rsplit('/').next()).unwrap_or_default();
+    Process { app_id, command: command.into(), folder: None, activation_token: None }.start(session)
 }
 
 pub fn diagnose(session: &Session) -> [Finding; 2] {

@@ -4,35 +4,24 @@
 //! reaches the window behind, each binding also puts sway into a mode that catches the typing keys
 //! and reports them. Esc always leaves that mode.
 
-use std::{
-    collections::HashSet,
-    fs::File,
-    io::{self, Write},
-    os::unix::process::CommandExt,
-    process::{Child, Command, Stdio},
-    time::Duration,
-};
+use std::{collections::HashSet, path::Path};
 
 use deskhand_desktop::{Chord, Error, Key, Modifiers, Result};
 use deskhand_xkb::keysym_name;
 
-use super::{Sway, config, ipc::Kind};
+use super::{
+    Sway, config,
+    ipc::{Ipc, Kind},
+};
 
 pub const MODE: &str = "deskhand";
 const ESCAPE: u32 = 9;
 const LEAVE_MODE: &str = "mode default";
 
-/// Bindings outlive the client that made them. This keeps the last line that it read, and has sway
-/// run it when its input closes, which happens however Deskhand ends.
-const JANITOR: &str = r#"trap '' HUP INT TERM
-while read -r line; do last=$line; done
-exec swaymsg --quiet --socket "$0" -- "$last""#;
-
 #[derive(Default)]
 pub struct Bindings {
     pub bound: HashSet<Chord>,
     has_mode: bool,
-    janitor: Option<Child>,
 }
 
 #[derive(serde::Deserialize)]
@@ -94,7 +83,24 @@ fn unbinding(chord: Chord) -> String {
     combinations(chord).into_iter().map(both).collect()
 }
 
+/// For the watchdog: leaves our mode, and runs `unbinding`.
+pub fn free_sway(socket: &Path, unbinding: &str) {
+    let Ok(mut sway) = Ipc::connect(socket) else { return };
+    let is_catching =
+        sway.ask(Kind::GET_BINDING_STATE, "").is_ok_and(|it: ActiveMode| it.name == MODE);
+    let leave = if is_catching { LEAVE_MODE } else { "nop" };
+    let _not_bound = sway.run(&format!("{leave}; {unbinding}"));
+}
+
 impl Sway {
+    pub fn bound(&self) -> &HashSet<Chord> {
+        &self.bindings.bound
+    }
+
+    pub fn unbinding_all(&self) -> String {
+        self.bound().iter().copied().map(unbinding).collect()
+    }
+
     pub fn bind(&mut self, chord: Chord) -> Result<()> {
         // sway would replace the user's own binding without a word.
         match config::command_on(&mut self.requests, chord)? {
@@ -103,14 +109,12 @@ impl Sway {
             None => {}
         }
         self.bindings.bound.insert(chord);
-        let outcome = self.brief_janitor().and_then(|()| self.add_binding(chord));
-        outcome.inspect_err(|_| self.unbind(chord))
+        self.add_binding(chord).inspect_err(|_| self.unbind(chord))
     }
 
     pub fn unbind(&mut self, chord: Chord) {
         if self.bindings.bound.remove(&chord) {
             let _not_bound = self.requests.run(&unbinding(chord));
-            let _reported_by_bind = self.brief_janitor();
         }
     }
 
@@ -122,7 +126,6 @@ impl Sway {
                 tracing::warn!("since sway's reload, {error}");
             }
         }
-        let _reported_by_bind = self.brief_janitor();
     }
 
     pub fn stop_catching(&mut self) {
@@ -149,32 +152,5 @@ impl Sway {
         let outcome = self.requests.run(&commands);
         // sway stops at a command that it cannot parse, which may be within our mode.
         outcome.and(self.requests.run(&format!("mode \"{name}\"")))
-    }
-
-    fn brief_janitor(&mut self) -> Result<()> {
-        let undo: String = self.bindings.bound.iter().copied().map(unbinding).collect();
-        let mut brief = || {
-            self.bindings.janitor.take_if(|janitor| !matches!(janitor.try_wait(), Ok(None)));
-            if self.bindings.janitor.is_none() {
-                self.bindings.janitor = Some(self.hire_janitor()?);
-            }
-            let input = self.bindings.janitor.as_mut().and_then(|janitor| janitor.stdin.as_mut());
-            input.map_or(Ok(()), |input| writeln!(input, "{LEAVE_MODE}; {undo}"))
-        };
-        brief().map_err(|error| Error::Failed(format!("`sh` cannot look after the key: {error}")))
-    }
-
-    fn hire_janitor(&self) -> io::Result<Child> {
-        // The janitor holds this lock, so that of the last daemon cannot undo our bindings.
-        let lock = File::create(self.socket.with_extension("deskhand-lock"))?;
-        for _ in 0..400 {
-            if lock.try_lock().is_ok() {
-                break;
-            }
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        let mut janitor = Command::new("sh");
-        janitor.args(["-c", JANITOR]).arg(&self.socket).process_group(0);
-        janitor.stdin(Stdio::piped()).stdout(lock).stderr(Stdio::null()).spawn()
     }
 }

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod config;
+mod inputs;
 mod ipc;
 mod tree;
 
@@ -10,9 +11,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use deskhand_desktop::{Event, Result, SurfaceEvent};
+use deskhand_desktop::{Event, Interest, Result, SurfaceEvent};
 use serde::Deserialize;
 
+pub use self::{bindings::free_sway, inputs::reads_own_keyboard};
 use self::{
     bindings::{Bindings, Pressed},
     ipc::{Ipc, Kind},
@@ -21,14 +23,16 @@ use self::{
 use crate::State;
 
 pub struct Sway {
-    socket: PathBuf,
+    pub socket: PathBuf,
     requests: Ipc,
     events: Ipc,
     bindings: Bindings,
     tree: Tree,
+    /// `None` from a change until it is next needed.
+    active_layout: Option<usize>,
 }
 
-/// The fields that we use, of all four kinds of event.
+/// The fields that we use, of all kinds of event.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct News {
@@ -46,10 +50,11 @@ struct Binding {
 impl Sway {
     pub fn connect(socket: &Path) -> Result<Self> {
         let (requests, mut events) = (Ipc::connect(socket)?, Ipc::connect(socket)?);
-        let kinds = r#"["binding", "mode", "window", "workspace"]"#;
+        let kinds = r#"["binding", "input", "mode", "window", "workspace"]"#;
         events.ask::<serde::de::IgnoredAny>(Kind::SUBSCRIBE, kinds)?;
-        let (bindings, tree) = Default::default();
-        let mut sway = Self { socket: socket.into(), requests, events, bindings, tree };
+        let (bindings, tree, active_layout) = Default::default();
+        let mut sway =
+            Self { socket: socket.into(), requests, events, bindings, tree, active_layout };
         sway.windows();
         Ok(sway)
     }
@@ -79,6 +84,10 @@ impl State {
                         _ => {}
                     }
                 }
+                (Kind::INPUT_EVENT, _) => {
+                    sway.active_layout = None;
+                    self.key_context_changed(Interest::Context);
+                }
                 (Kind::MODE_EVENT, bindings::MODE) => {}
                 (Kind::MODE_EVENT, _) => self.catch_ended(),
                 (Kind::WORKSPACE_EVENT, "reload") => {
@@ -91,6 +100,12 @@ impl State {
                         self.tell_palette(SurfaceEvent::FocusLost);
                     }
                     self.windows_changed();
+                    let is_title = change == "title";
+                    self.key_context_changed(if is_title {
+                        Interest::ContextAndTitles
+                    } else {
+                        Interest::Context
+                    });
                 }
             }
         }

@@ -30,6 +30,7 @@ pub struct Node {
     /// Only a window has one.
     shell: Option<String>,
     app_id: Option<String>,
+    pid: Option<u32>,
     window_properties: Option<XwaylandNames>,
     focused: bool,
     sticky: bool,
@@ -76,6 +77,7 @@ impl Tree {
                 instance: names.instance,
                 workspace: (workspace != SCRATCHPAD && !node.sticky).then(|| workspace.into()),
                 minimized: workspace == SCRATCHPAD,
+                process: node.pid,
             });
         }
         let mut children: Vec<_> = node.nodes.into_iter().chain(node.floating_nodes).collect();

@@ -79,7 +79,8 @@ fn entry(model: &Model, data: &Row, choice: Choice, style: Style<'_>) -> Flex<Ta
         .extend(data.subtitle.as_deref().map(|it| label(it, text_size::SMALL, theme.secondary())));
     let slot = data.slot.filter(|_| model.shows_slots).and_then(chords::of_slot);
     let detail = |it| row().max_width(220.0).push(label(it, text_size::SMALL, theme.hint()));
-    let keys = slot.or(data.key).map(|chord| keycaps(chord, theme));
+    let keys =
+        slot.map(|it| keycaps(it, theme)).or_else(|| Some(keycaps(data.key.as_ref()?, theme)));
 
     let spoken =
         [data.subtitle.as_deref(), data.detail.as_deref(), data.running.then_some("running")];

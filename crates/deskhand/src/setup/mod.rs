@@ -1,5 +1,7 @@
 //! Tells the desktop about Deskhand, with files in the user's own folders.
 
+mod keyboard;
+
 use std::{
     fs, io,
     path::{Path, PathBuf},
@@ -7,13 +9,18 @@ use std::{
 
 use deskhand_core::{
     Error, Result,
-    paths::{FOLDER, base_folders},
+    config::Config,
+    paths::{FOLDER, Paths, base_folders},
     storage::write_atomically,
 };
 use deskhand_desktop::Finding;
+use deskhand_keys::Keymap;
 use etcetera::BaseStrategy;
 
-use crate::output::{print, print_bytes};
+use crate::{
+    FEATURES,
+    output::{print, print_bytes},
+};
 
 const SCHEME: &str = "x-scheme-handler/deskhand";
 const DEFAULTS: &str = "[Default Applications]";
@@ -24,6 +31,30 @@ pub enum Part {
     Desktop,
     /// Start at login
     Autostart,
+    /// Allow key remapping on Wayland, which needs root once
+    Keyboard,
+}
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// All that this desktop and your config need, if left out
+    part: Option<Part>,
+    /// Do not ask first
+    #[arg(long)]
+    yes: bool,
+    /// Remove what it installed
+    #[arg(long)]
+    undo: bool,
+    /// Say nothing, since the process that became root for this has
+    #[arg(long, hide = true)]
+    quiet: bool,
+}
+
+struct Change {
+    file: PathBuf,
+    purpose: &'static str,
+    /// `None` removes it.
+    content: Option<String>,
 }
 
 struct Files {
@@ -43,7 +74,8 @@ impl Files {
     }
 }
 
-pub fn run(only: Option<Part>, yes: bool, undo: bool) -> Result<()> {
+pub fn run(Options { part: only, yes, undo, quiet }: Options) -> Result<()> {
+    let print = |line: &str| if quiet { Ok(()) } else { print(line) };
     let files = Files::of_user()?;
     let program = std::env::current_exe().map_err(|error| Error::failed(error.to_string()))?;
     let entry = |arguments: &str, more: &str| {
@@ -53,40 +85,70 @@ pub fn run(only: Option<Part>, yes: bool, undo: bool) -> Result<()> {
     };
     let has = |part| only.is_none_or(|only| only == part);
 
-    // Each file with what it is for and its new content; `None` removes it.
     let mut changes = Vec::new();
     if has(Part::Desktop) {
         let handler = entry("open %u", &format!("NoDisplay=true\nMimeType={SCHEME};\n"));
-        changes.push((&files.entry, "opens deskhand:// links", handler));
+        changes.push(Change {
+            file: files.entry,
+            purpose: "opens deskhand:// links",
+            content: handler,
+        });
         let before = read(&files.associations)?;
         let after =
             (before.is_some() || !undo).then(|| associate(&before.unwrap_or_default(), !undo));
-        changes.push((&files.associations, "names the program for those links", after));
+        changes.push(Change {
+            file: files.associations,
+            purpose: "names the program for those links",
+            content: after,
+        });
     }
     if has(Part::Autostart) {
-        changes.push((&files.autostart, "starts Deskhand at login", entry("daemon", "")));
+        changes.push(Change {
+            file: files.autostart,
+            purpose: "starts Deskhand at login",
+            content: entry("daemon", ""),
+        });
     }
-    changes.retain(|(file, _, content)| read(file).ok().as_ref() != Some(content));
-    if changes.is_empty() {
+    // Such access is not handed out before there is a use for it.
+    let has_keyboard = only.map_or_else(|| undo || needs_devices(), |only| only == Part::Keyboard);
+    let mut of_system = if has_keyboard { keyboard::changes(undo)? } else { Vec::new() };
+    for changes in [&mut changes, &mut of_system] {
+        changes.retain(|change| read(&change.file).ok().as_ref() != Some(&change.content));
+    }
+    if changes.is_empty() && of_system.is_empty() {
         return print("There is nothing to change");
     }
 
-    for (file, purpose, content) in &changes {
+    if !of_system.is_empty() && !undo {
+        print(&format!("{}\n", keyboard::WARNING))?;
+    }
+    for Change { file, purpose, content } in of_system.iter().chain(&changes) {
         let verb = if content.is_some() { "Write" } else { "Remove" };
-        print(format!("{verb} {}, which {purpose}", file.display()))?;
+        print(&format!("{verb} {}, which {purpose}", file.display()))?;
     }
     if !yes && !is_confirmed()? {
         return Err(Error::failed("Nothing was changed. Answer y, or pass --yes"));
     }
-    for (file, _, content) in changes {
+    for Change { file, content, .. } in changes {
         content
-            .map_or_else(|| fs::remove_file(file), |it| write_atomically(file, it.as_bytes()))
+            .map_or_else(|| fs::remove_file(&file), |it| write_atomically(&file, it.as_bytes()))
             .map_err(|error| Error::failed(format!("Cannot change {}: {error}", file.display())))?;
+    }
+    if !of_system.is_empty() {
+        keyboard::apply(&of_system, undo)?;
     }
     if has(Part::Autostart) && !undo && std::env::var_os("SWAYSOCK").is_some() {
         print("sway starts nothing by itself: add `exec deskhand daemon` to its config")?;
     }
     print("Done")
+}
+
+fn needs_devices() -> bool {
+    let read = |paths: Paths| Keymap::of_file(&Config::new(FEATURES), &paths.config_file());
+    deskhand_linux::is_wayland()
+        && Paths::from_environment()
+            .and_then(read)
+            .is_ok_and(|(keymap, _)| !keymap.rules.is_inert())
 }
 
 pub fn diagnose() -> Vec<Finding> {

@@ -1,0 +1,105 @@
+//! A second process that gives the keyboard back when Deskhand dies or hangs.
+//!
+//! It shares the descriptors that each thread gets its input on. It never reads them, so it sees no
+//! key: it only notices that one has something waiting, and then asks the thread for a sign of
+//! life. With no input it does not wake.
+
+mod process;
+
+use std::{
+    fs::File,
+    io::{self, IoSlice},
+    mem::MaybeUninit,
+    os::{
+        fd::{BorrowedFd, OwnedFd},
+        unix::process::CommandExt,
+    },
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    sync::Arc,
+    time::Duration,
+};
+
+pub use process::{Cause, Rescue, serve};
+use rustix::net::{
+    AddressFamily, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, SocketFlags,
+    SocketType, recv, sendmsg, socketpair,
+};
+use serde::{Deserialize, Serialize};
+
+/// What makes this program the watchdog.
+pub const ARGUMENT: &str = "watchdog";
+/// Not Deskhand's, so that `pkill -9 deskhand` leaves it to clean up.
+const NAME: &std::ffi::CStr = c"dh-watchdog";
+/// As many as one message can carry.
+const MOST_DESCRIPTORS: usize = 253;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ward {
+    MainThread,
+    KeyThread,
+}
+
+/// What there is to give back. Each says which inputs come with it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Duty {
+    /// The connection that grabs the keyboards.
+    X11Keys { display: String, spare_keycodes: Vec<u8> },
+    /// The connection that has the palette and the hotkeys.
+    X11Palette { display: String, is_open: bool },
+    /// Our own keyboard, the connection to the compositor, and each grabbed keyboard.
+    WaylandKeys,
+    /// The connection that has the palette, and that for sway's events. `sway` is its socket, and
+    /// the commands that remove our bindings.
+    WaylandPalette { is_open: bool, sway: Option<(PathBuf, String)> },
+}
+
+/// The daemon's end of the link to it. The default is none, for a process that holds no keys.
+#[derive(Clone, Default)]
+pub struct Watchdog(Option<Arc<OwnedFd>>);
+
+impl Watchdog {
+    /// It holds `lock` for as long as it lives, so that the last daemon's cannot undo our work.
+    pub fn start(lock: &Path) -> io::Result<Self> {
+        let lock = File::create(lock)?;
+        for _ in 0..400 {
+            if lock.try_lock().is_ok() {
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        let (ours, theirs) =
+            socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
+        // By this path it is the same build, even after an upgrade.
+        let mut command = Command::new("/proc/self/exe");
+        command.arg0(&*NAME.to_string_lossy()).arg(ARGUMENT).current_dir("/").process_group(0);
+        command.stdin(theirs).stdout(lock).stderr(Stdio::null()).spawn()?;
+        Ok(Self(Some(ours.into())))
+    }
+
+    /// A message goes whole or not at all, so threads need no lock for this.
+    pub(crate) fn brief(&self, ward: Ward, duty: Option<&Duty>, descriptors: &[BorrowedFd<'_>]) {
+        let (Some(link), Ok(message)) = (&self.0, serde_json::to_vec(&(ward, duty))) else {
+            return;
+        };
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
+        let mut passed = SendAncillaryBuffer::new(&mut space);
+        passed.push(SendAncillaryMessage::ScmRights(descriptors));
+        let flags = SendFlags::NOSIGNAL | SendFlags::DONTWAIT;
+        let _doctor_tells = sendmsg(link, &[IoSlice::new(&message)], &mut passed, flags);
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.peek().is_some_and(|said| said != Ok(0))
+    }
+
+    /// Whether the main thread lost the display only because it hung.
+    pub fn has_cut_display(&self) -> bool {
+        self.peek() == Some(Ok(1))
+    }
+
+    fn peek(&self) -> Option<rustix::io::Result<usize>> {
+        let flags = RecvFlags::PEEK | RecvFlags::DONTWAIT;
+        Some(recv(self.0.as_ref()?, &mut [0], flags).map(|(length, _)| length))
+    }
+}

@@ -1,0 +1,65 @@
+//! Giving the keyboard back: what the watchdog does, and `deskhand recover`.
+
+use std::{io, path::Path};
+
+use deskhand_kernel::watchdog::{self, Cause, Duty, Rescue};
+
+use crate::variable;
+
+/// Runs this process as the watchdog.
+pub fn serve_as_watchdog() -> io::Result<()> {
+    watchdog::serve(|rescue| {
+        let took_away = carry_out(rescue);
+        let (is_silent, is_keys) = (
+            rescue.cause == Cause::Silence,
+            matches!(rescue.duty, Duty::X11Keys { .. } | Duty::WaylandKeys),
+        );
+        let why = match (is_keys, is_silent) {
+            (true, true) => "the key thread left input unanswered for a second",
+            (true, false) => "Deskhand ended while it held it",
+            (false, true) if took_away => "the palette or a hotkey left input unanswered",
+            (false, _) => return took_away,
+        };
+        tracing::error!("the watchdog gave the keyboard back: {why}");
+        took_away
+    })
+}
+
+fn carry_out(rescue: &Rescue<'_>) -> bool {
+    let is_silent = rescue.cause == Cause::Silence;
+    match (rescue.duty, rescue.inputs) {
+        (Duty::X11Keys { display, spare_keycodes }, [connection]) => {
+            rescue.cut(connection);
+            deskhand_x11::release_keys(display, spare_keycodes);
+        }
+        (Duty::WaylandKeys, [own, connection, keyboards @ ..]) => {
+            rescue.cut(connection);
+            deskhand_evdev::take_back(own, keyboards);
+        }
+        (Duty::X11Palette { display, is_open }, [connection])
+            if is_silent && (*is_open || deskhand_x11::is_keyboard_held(display)) =>
+        {
+            rescue.cut(connection);
+        }
+        (Duty::WaylandPalette { is_open, sway }, inputs) => {
+            if let Some((socket, unbinding)) = sway {
+                deskhand_wayland::free_sway(socket, if is_silent { "" } else { unbinding });
+            }
+            let Some(connection) = inputs.first().filter(|_| is_silent && *is_open) else {
+                return false;
+            };
+            rescue.cut(connection);
+        }
+        _ => return false,
+    }
+    true
+}
+
+/// Undoes what a daemon can leave behind if its watchdog died with it.
+pub fn free_keys() {
+    match (variable("WAYLAND_DISPLAY"), variable("SWAYSOCK"), variable("DISPLAY")) {
+        (Some(_), Some(socket), _) => deskhand_wayland::free_sway(Path::new(&socket), ""),
+        (None, _, Some(display)) => deskhand_x11::release_keys(&display, &[]),
+        _ => {}
+    }
+}

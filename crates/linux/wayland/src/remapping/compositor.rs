@@ -1,0 +1,211 @@
+//! The key thread's connection to the compositor, with its virtual keyboard and pointer.
+
+use std::{
+    fs::File,
+    io::{self, Write},
+    os::fd::{AsFd, BorrowedFd},
+    path::Path,
+    sync::Arc,
+};
+
+use deskhand_desktop::{Button, Output, Result};
+use rustix::{
+    fs::{MemfdFlags, memfd_create},
+    time::{ClockId, clock_gettime},
+};
+use wayland_client::{
+    Connection, Dispatch, EventQueue, QueueHandle, delegate_noop,
+    globals::GlobalListContents,
+    protocol::{
+        wl_callback::{self, WlCallback},
+        wl_keyboard::{KeyState, KeymapFormat},
+        wl_pointer::{Axis, AxisSource, ButtonState},
+        wl_registry::{self, WlRegistry},
+        wl_seat::WlSeat,
+    },
+};
+use wayland_protocols_misc::zwp_virtual_keyboard_v1::client::{
+    zwp_virtual_keyboard_manager_v1::ZwpVirtualKeyboardManagerV1 as KeyboardManager,
+    zwp_virtual_keyboard_v1::ZwpVirtualKeyboardV1 as Keyboard,
+};
+use wayland_protocols_wlr::virtual_pointer::v1::client::{
+    zwlr_virtual_pointer_manager_v1::ZwlrVirtualPointerManagerV1 as PointerManager,
+    zwlr_virtual_pointer_v1::ZwlrVirtualPointerV1 as Pointer,
+};
+
+use super::text_keymap::TextKeymap;
+use crate::connection::{lost, open, unless_busy};
+
+/// How far libinput says that a notch scrolls.
+const NOTCH_DISTANCE: f64 = 15.0;
+/// The kernel's code for the first mouse button.
+const LEFT_BUTTON: u32 = 0x110;
+
+pub struct Compositor {
+    connection: Connection,
+    queue: EventQueue<Answered>,
+    asked: u64,
+    answered: Answered,
+    /// The sync that later output waits for.
+    barrier: u64,
+    keyboard_maker: Option<(KeyboardManager, WlSeat)>,
+    keyboard: Option<Keyboard>,
+    keymap: TextKeymap,
+    pointer: Option<Pointer>,
+    buttons_down: Vec<Button>,
+}
+
+/// How many syncs.
+struct Answered(u64);
+
+/// On the clock of the kernel's own events, by which programs tell a double click.
+fn now() -> u32 {
+    let time = clock_gettime(ClockId::Monotonic);
+    (time.tv_sec * 1000 + time.tv_nsec / 1_000_000) as u32
+}
+
+impl Compositor {
+    pub fn connect(socket: &Path) -> Result<Self> {
+        let (connection, globals, queue) = open(socket)?;
+        let handle = &queue.handle();
+        let seat: Option<WlSeat> = globals.bind(handle, 1..=1, ()).ok();
+        let pointers: Option<PointerManager> = globals.bind(handle, 1..=1, ()).ok();
+        Ok(Self {
+            pointer: pointers.map(|it| it.create_virtual_pointer(seat.as_ref(), handle, ())),
+            keyboard_maker: globals.bind(handle, 1..=1, ()).ok().zip(seat),
+            keyboard: None,
+            keymap: TextKeymap::default(),
+            buttons_down: Vec::new(),
+            asked: 0,
+            answered: Answered(0),
+            barrier: 0,
+            connection,
+            queue,
+        })
+    }
+
+    pub fn flush(&self) -> Result<()> {
+        unless_busy(self.connection.flush())
+    }
+
+    pub fn hear(&mut self) -> Result<()> {
+        self.queue.prepare_read().map_or(Ok(()), |reading| unless_busy(reading.read()))?;
+        self.queue.dispatch_pending(&mut self.answered).map(drop).map_err(lost)
+    }
+
+    pub fn sync(&mut self) {
+        self.asked += 1;
+        self.connection.display().sync(&self.queue.handle(), ());
+    }
+
+    pub fn is_syncing(&self) -> bool {
+        self.answered.0 < self.asked
+    }
+
+    pub fn raise_barrier(&mut self) {
+        self.sync();
+        self.barrier = self.asked;
+    }
+
+    pub fn has_barrier(&self) -> bool {
+        self.answered.0 < self.barrier
+    }
+
+    pub fn can_type(&self) -> bool {
+        self.keyboard_maker.is_some()
+    }
+
+    pub fn expect(&mut self, text: Arc<str>) {
+        self.keymap = TextKeymap::new(text);
+    }
+
+    pub fn type_character(&mut self, character: char) -> io::Result<()> {
+        let Some((maker, seat)) = &self.keyboard_maker else { return Ok(()) };
+        let make = || maker.create_virtual_keyboard(seat, &self.queue.handle(), ());
+        let (keyboard, (key, keymap)) =
+            (self.keyboard.get_or_insert_with(make), self.keymap.next(character));
+        if let Some(keymap) = keymap {
+            let mut file = File::from(memfd_create("keymap", MemfdFlags::CLOEXEC)?);
+            file.write_all(keymap.as_bytes())?;
+            keyboard.keymap(KeymapFormat::XkbV1.into(), file.as_fd(), keymap.len() as u32);
+            keyboard.modifiers(0, 0, 0, 0);
+        }
+        for state in [KeyState::Pressed, KeyState::Released] {
+            keyboard.key(now(), key.0.into(), state.into());
+        }
+        Ok(())
+    }
+
+    /// False if the compositor has no way to.
+    pub fn point(&mut self, output: Output) -> bool {
+        let Some(pointer) = &self.pointer else { return false };
+        match output {
+            Output::Button { button, down } => {
+                self.buttons_down.retain(|held| *held != button);
+                self.buttons_down.extend(down.then_some(button));
+                let state = if down { ButtonState::Pressed } else { ButtonState::Released };
+                pointer.button(now(), LEFT_BUTTON + button as u32, state);
+            }
+            Output::Move { right, down } => pointer.motion(now(), right.into(), down.into()),
+            Output::Scroll { right, up } => {
+                let axes = [(Axis::HorizontalScroll, right), (Axis::VerticalScroll, -up)];
+                for (axis, parts) in axes.into_iter().filter(|(_, parts)| *parts != 0) {
+                    let distance = NOTCH_DISTANCE * f64::from(parts) / f64::from(Output::NOTCH);
+                    if parts % Output::NOTCH == 0 {
+                        pointer.axis_discrete(now(), axis, distance, parts / Output::NOTCH);
+                    } else {
+                        pointer.axis(now(), axis, distance);
+                        pointer.axis_source(AxisSource::Continuous);
+                    }
+                }
+            }
+            _ => {}
+        }
+        pointer.frame();
+        true
+    }
+
+    pub fn release_buttons(&mut self) {
+        while let Some(&button) = self.buttons_down.last() {
+            self.point(Output::Button { button, down: false });
+        }
+        let _is_gone = self.flush();
+    }
+}
+
+impl AsFd for Compositor {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.connection.as_fd()
+    }
+}
+
+impl Dispatch<WlCallback, ()> for Answered {
+    fn event(
+        answered: &mut Self,
+        _: &WlCallback,
+        _: wl_callback::Event,
+        (): &(),
+        _: &Connection,
+        _: &QueueHandle<Self>,
+    ) {
+        answered.0 += 1;
+    }
+}
+
+impl Dispatch<WlRegistry, GlobalListContents> for Answered {
+    fn event(
+        _: &mut Self,
+        _: &WlRegistry,
+        _: wl_registry::Event,
+        _: &GlobalListContents,
+        _: &Connection,
+        _: &QueueHandle<Self>,
+    ) {
+    }
+}
+
+delegate_noop!(Answered: ignore WlSeat);
+delegate_noop!(Answered: Keyboard);
+delegate_noop!(Answered: KeyboardManager);
+delegate_noop!(Answered: Pointer);
+delegate_noop!(Answered: PointerManager);

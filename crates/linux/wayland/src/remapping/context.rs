@@ -1,0 +1,44 @@
+//! The focus and the layout, for the key engine. Lockers are found by their process instead.
+
+use deskhand_desktop::{Event, Interest, KeyContext, KeyPort, Remapping, Result, Windows};
+use deskhand_kernel::{Sleeper, focus_on, watchdog::Ward};
+
+use super::Port;
+use crate::{State, Wayland};
+
+impl Remapping for Wayland {
+    fn port(&self) -> Result<Box<dyn KeyPort>> {
+        Ok(Box::new(Port {
+            socket: self.socket.clone(),
+            sway_socket: self.state.borrow().sway.as_ref().map(|sway| sway.socket.clone()),
+            sleeper: Sleeper::new(self.sleeper.watchdog(), Ward::KeyThread)?,
+            session: None,
+        }))
+    }
+
+    fn follow(&self, interest: Interest) {
+        self.state.borrow_mut().interest = interest;
+    }
+
+    fn context(&self) -> KeyContext {
+        let focus = self.list().into_iter().find(|window| Some(window.id) == self.focused());
+        let state = &mut *self.state.borrow_mut();
+        // A client is told of the active layout only while it has the keyboard.
+        let group = state.sway.as_mut().map_or(0, |sway| sway.active_layout());
+        KeyContext {
+            focus: focus.map(focus_on),
+            palette_has_keyboard: state.keys.has_focus,
+            looks_locked: false,
+            layout: state.keys.real_layouts.get(group).cloned().unwrap_or_default(),
+        }
+    }
+}
+
+impl State {
+    /// `is_for` is the least interest that wants to hear of it.
+    pub fn key_context_changed(&mut self, is_for: Interest) {
+        if self.interest >= is_for && !self.events.contains(&Event::KeyContextChanged) {
+            self.events.push(Event::KeyContextChanged);
+        }
+    }
+}

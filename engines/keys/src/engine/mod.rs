@@ -1,0 +1,289 @@
+//! Decides what each event means.
+//!
+//! An event passes the escape chord and the macro `recorder` here, is replaced, and waits in
+//! `weigh` for as long as a chord or a tap-hold is open. Then `press` or `release` looks it up, and
+//! `steps` queues the result for the player.
+
+mod hands;
+mod press;
+mod recorder;
+mod release;
+mod steps;
+mod weigh;
+
+use std::{rc::Rc, sync::Arc};
+
+use deskhand_desktop::{Device, DeviceId, KeyCode, Layout, Motion};
+
+use self::{
+    hands::{Event, Finger, Hands},
+    recorder::Recorder,
+};
+use crate::{
+    Control, News, Places, Request, Rules, Sink, Situation, TableId, Time,
+    index::Index,
+    player::{Op, Player},
+};
+
+/// Held together, these pause the engine whatever the rules say.
+const ESCAPE_CHORD: [KeyCode; 3] = [KeyCode::BACKSPACE, KeyCode::ESCAPE, KeyCode::ENTER];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Active,
+    /// Only replacements apply, and no key is held back, recorded or traced.
+    Locked,
+    /// Nothing applies.
+    Paused,
+}
+
+/// Each call but `run` only queues its output, so call that after each.
+pub struct Engine {
+    index: Rc<Index>,
+    situation: Situation,
+    devices: Vec<Device>,
+    mode: Mode,
+    is_tracing: bool,
+    /// The keys that are really down, before anything is decided.
+    fingers: Vec<Finger>,
+    hands: Hands,
+    /// The table that applies to the next key, and until when.
+    prefix: Option<(TableId, Option<Time>)>,
+    /// For each layer that is toggled on, its rank.
+    toggled: Vec<Option<u32>>,
+    /// Ranks layers by when they became active.
+    activations: u32,
+    recorder: Recorder,
+    player: Player,
+    /// Made once, so that a text allocates nothing.
+    around_text: [Arc<Request>; 2],
+}
+
+impl Engine {
+    pub fn new(rules: Arc<Rules>) -> Self {
+        let (places, situation) = (Rc::<Places>::default(), Situation::default());
+        let active = Index::active_in(&rules, &situation);
+        Self {
+            situation,
+            devices: Vec::new(),
+            mode: Mode::Active,
+            is_tracing: false,
+            fingers: Vec::with_capacity(hands::USUAL_MOST),
+            hands: Hands::new(),
+            prefix: None,
+            toggled: vec![None; rules.layers.len()],
+            activations: 0,
+            recorder: Recorder::new(),
+            player: Player::new(places.clone(), &rules),
+            around_text: [Request::SuspendIme, Request::ResumeIme].map(Arc::new),
+            index: Index::new(rules, places, active, &[]).into(),
+        }
+    }
+
+    /// The same rules and surroundings with nothing held, for when this one has panicked.
+    pub fn afresh(&self) -> Self {
+        Self {
+            index: self.index.clone(),
+            situation: self.situation.clone(),
+            devices: self.devices.clone(),
+            mode: self.mode,
+            is_tracing: self.is_tracing,
+            player: Player::new(self.index.places.clone(), &self.index.rules),
+            ..Self::new(self.index.rules.clone())
+        }
+    }
+
+    /// Passes a press on as it is, with no look-up.
+    pub fn press_untouched(&mut self, device: DeviceId, code: KeyCode) {
+        let mode = std::mem::replace(&mut self.mode, Mode::Paused);
+        self.key(Time::ZERO, device, code, Motion::Press);
+        self.mode = mode;
+    }
+
+    pub fn key(&mut self, now: Time, device: DeviceId, code: KeyCode, motion: Motion) {
+        let finger = Finger { device, code };
+        let known = self.fingers.iter().position(|it| *it == finger);
+        let motion = match (known, motion) {
+            (None, Motion::Press) if code.0 < KeyCode::COUNT => {
+                self.fingers.push(finger);
+                Motion::Press
+            }
+            (None, _) => return,
+            (Some(at), Motion::Release) => {
+                self.fingers.swap_remove(at);
+                Motion::Release
+            }
+            (Some(_), _) => Motion::Repeat,
+        };
+        if motion == Motion::Press && self.is_escape(code) {
+            return self.control(Control::Pause);
+        }
+        if self.mode == Mode::Active {
+            let is_esc = [code, self.index.facts(code).replacement].contains(&KeyCode::ESCAPE);
+            if is_esc && motion == Motion::Press && self.player.has_long_batch(now) {
+                return self.player.abort(true);
+            }
+            self.record(now, finger, motion);
+        }
+        self.feed(now, finger, motion);
+    }
+
+    /// A button or a wheel.
+    pub fn pointer_used(&mut self, now: Time) {
+        self.settle(now, true);
+        self.hands.interrupt();
+    }
+
+    /// Runs the timers that are due, and plays as much as it may.
+    pub fn run(&mut self, now: Time, sink: &mut impl Sink) {
+        if self.hands.deadline.is_some_and(|due| due <= now) {
+            self.settle(now, false);
+        }
+        self.expire_prefix(now);
+        self.player.play(now, sink);
+    }
+
+    /// When to [`run`](Self::run) again if nothing else happens.
+    pub fn deadline(&self) -> Option<Time> {
+        let prefix = self.prefix.and_then(|(_, until)| until);
+        [self.hands.deadline, prefix, self.player.deadline()].into_iter().flatten().min()
+    }
+
+    pub fn answer(&mut self, ticket: u32) {
+        self.player.answer(ticket);
+    }
+
+    /// No key is down, and all output has been played.
+    pub fn is_still(&self) -> bool {
+        self.fingers.is_empty() && self.has_played_all()
+    }
+
+    pub fn has_played_all(&self) -> bool {
+        self.player.is_done()
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    pub fn places(&self) -> &Places {
+        &self.index.places
+    }
+
+    pub fn set_mode(&mut self, mode: Mode) {
+        if std::mem::replace(&mut self.mode, mode) != mode {
+            self.drop_everything();
+        }
+    }
+
+    /// For when the keyboards have been given back, and no release will come.
+    pub fn forget_keys(&mut self) {
+        self.fingers.clear();
+        self.drop_everything();
+    }
+
+    pub fn set_tracing(&mut self, is_tracing: bool) {
+        self.is_tracing = is_tracing;
+    }
+
+    pub fn set_rules(&mut self, rules: Arc<Rules>) {
+        self.let_go();
+        self.toggled = vec![None; rules.layers.len()];
+        self.reindex(rules, self.index.places.clone());
+    }
+
+    pub fn set_layout(&mut self, layout: Arc<Layout>) {
+        let before = &self.index.places.layout;
+        if layout.moved_modifiers != before.moved_modifiers {
+            self.let_go();
+        }
+        if layout != self.index.places.layout {
+            self.reindex(self.index.rules.clone(), Places::new(layout).into());
+        }
+    }
+
+    pub fn set_situation(&mut self, situation: Situation) {
+        self.situation = situation;
+        if Index::active_in(&self.index.rules, &self.situation) != self.index.active {
+            self.reindex(self.index.rules.clone(), self.index.places.clone());
+        }
+    }
+
+    /// The keyboards that there are now.
+    pub fn set_devices(&mut self, devices: Vec<Device>) {
+        let is_there = |id| devices.iter().any(|device| device.id == id);
+        if self.devices.iter().any(|device| !is_there(device.id)) {
+            self.fingers.retain(|finger| is_there(finger.device));
+            self.let_go();
+        }
+        self.devices = devices;
+        self.reindex(self.index.rules.clone(), self.index.places.clone());
+    }
+
+    fn reindex(&mut self, rules: Arc<Rules>, places: Rc<Places>) {
+        self.player.configure(places.clone(), &rules);
+        let active = Index::active_in(&rules, &self.situation);
+        self.index = Index::new(rules, places, active, &self.devices).into();
+    }
+
+    fn is_escape(&self, pressed: KeyCode) -> bool {
+        let is_down = |code: &KeyCode| self.fingers.iter().any(|finger| finger.code == *code);
+        ESCAPE_CHORD.contains(&pressed) && ESCAPE_CHORD.iter().all(is_down)
+    }
+
+    fn feed(&mut self, time: Time, finger: Finger, motion: Motion) {
+        let key = match self.mode {
+            Mode::Paused => finger.code,
+            _ => self.index.facts(finger.code).replacement,
+        };
+        let event = Event { time, finger, key, motion };
+        if self.hands.waiting.is_empty() && motion != Motion::Press {
+            self.follow_up(event);
+        } else if motion != Motion::Repeat {
+            self.hands.waiting.push_back(event);
+            self.settle(time, false);
+        }
+    }
+
+    /// Releases all that is held, once what has been typed is out. Keys that are still down do
+    /// nothing more until they are pressed again.
+    fn let_go(&mut self) {
+        self.settle(Time::MAX, false);
+        self.hands.clear();
+        self.arm(None, Time::ZERO);
+        self.push(Op::ReleaseAll);
+    }
+
+    /// The same at once, since what is still to come would go to the wrong place.
+    fn drop_everything(&mut self) {
+        self.hands.waiting.clear();
+        self.player.abort(false);
+        self.let_go();
+    }
+
+    fn arm(&mut self, table: Option<TableId>, now: Time) {
+        if table.is_some() || self.prefix.is_some() {
+            let rules = &self.index.rules;
+            self.prefix = table.map(|table| (table, rules.timing.prefix.map(|limit| now + limit)));
+            self.tell(News::Prefix(table.map(|table| (rules.clone(), table))));
+        }
+    }
+
+    /// A key that was pressed in time counts, even while it is undecided.
+    fn expire_prefix(&mut self, now: Time) {
+        let Some((_, Some(until))) = &mut self.prefix else { return };
+        if let Some(decided) = self.hands.deadline {
+            *until = decided.max(*until);
+        } else if *until <= now {
+            self.arm(None, now);
+        }
+    }
+
+    fn push(&mut self, op: Op) {
+        self.player.push(op, self.recorder.is_playing);
+    }
+
+    fn tell(&mut self, news: News) {
+        self.push(Op::Tell(news));
+    }
+}

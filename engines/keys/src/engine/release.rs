@@ -1,0 +1,133 @@
+//! Repeats and releases, which carry on from what the press decided.
+
+use std::time::Duration;
+
+use deskhand_desktop::{KeyCode, Motion};
+
+use super::{
+    Engine, Mode,
+    hands::{Down, Event},
+};
+use crate::{Action, BindingId, Edge, Held, Step, index::Query, player::Op};
+
+const LONGEST_HALF_OF_DOUBLE_TAP: Duration = Duration::from_millis(250);
+const LONGEST_GAP_IN_DOUBLE_TAP: Duration = Duration::from_millis(300);
+
+impl Engine {
+    pub(super) fn follow_up(&mut self, event: Event) {
+        let Some(at) = self.hands.position(event.finger) else { return };
+        self.trace(event);
+        if event.motion == Motion::Repeat {
+            return self.repeat(at);
+        }
+        let down = self.hands.down.remove(at);
+        self.release(down, event);
+    }
+
+    fn repeat(&mut self, at: usize) {
+        let Down { passed, repeats, .. } = self.hands.down[at];
+        // Repeats that piled up behind a batch would go on long after the finger has left.
+        if self.player.is_busy() && !self.recorder.is_playing {
+            return;
+        }
+        if let Some(code) = passed {
+            // The desktop repeats a key that stays down, which in a macro none does for long.
+            if self.recorder.is_playing {
+                self.push(Op::Pass(code, Motion::Release));
+                return self.push(Op::Pass(code, Motion::Press));
+            }
+            self.push(Op::Pass(code, Motion::Repeat));
+        } else if let Some(found) = repeats {
+            let index = self.index.clone();
+            self.trace_match(found.id);
+            match &index.rules.binding(found.id).action {
+                Action::Steps(steps) => self.queue_steps(steps, found.keeps_modifiers),
+                Action::TapHold(key) => self.queue_steps(&key.tap, found.keeps_modifiers),
+                _ => {}
+            }
+        }
+    }
+
+    fn release(&mut self, down: Down, event: Event) {
+        let is_lone = self.hands.lone.take() == Some(down.finger);
+        self.hands.last_tap = (down.is_tap && is_lone).then_some((down.finger, event.time));
+        if let Some(code) = down.passed {
+            self.push(Op::Pass(code, Motion::Release));
+        }
+        // A chord ends with the first of its keys.
+        if let Some(leader) = down.leader.and_then(|it| self.hands.position(it)) {
+            let leader = self.hands.down.remove(leader);
+            self.release(leader, event);
+        }
+        self.hands.down.iter_mut().for_each(|other| {
+            other.leader.take_if(|leader| *leader == down.finger);
+        });
+        if let Some(what) = down.sticks {
+            self.stick(what);
+        }
+        if !down.holds_something() && down.index.is_none() {
+            self.hands.first_tap = None;
+            return;
+        }
+
+        self.hands.count_modifiers();
+        let query = Query { held: self.hands.modifiers, key: down.key, ..self.query(event) };
+        let find = |edge| Some(self.find(down.index.as_ref()?, edge, query)?.1);
+        let limit = self.index.rules.timing.lone_tap;
+        let is_quick = limit.is_none_or(|limit| event.time.saturating_sub(down.since) <= limit);
+        let (released, tapped) = (find(Edge::Release), find(Edge::LoneTap));
+        let is_bound = |id: &BindingId| self.index.rules.binding(*id).action != Action::Pass;
+        let tapped = tapped.filter(|id| is_lone && is_quick && is_bound(id));
+        if tapped.is_some() {
+            self.push(Op::Swallowed);
+        }
+        if !down.modifiers.is_empty() {
+            self.show_modifiers();
+        }
+        let doubled = self.double_tap(&down, event, is_lone, query);
+        if let Some(missed) = down.counterpart.filter(|it| released != Some(*it)) {
+            self.release_only(missed);
+        }
+        let index = self.index.clone();
+        for id in [released, tapped, doubled].into_iter().flatten() {
+            self.trace_match(id);
+            self.act(&index.rules.binding(id).action, event.time);
+        }
+    }
+
+    /// What the press holds down must come up, even though its counterpart no longer matches.
+    fn release_only(&mut self, counterpart: BindingId) {
+        let index = self.index.clone();
+        let Action::Steps(steps) = &index.rules.binding(counterpart).action else { return };
+        for step in steps {
+            if matches!(step, Step::Release(_) | Step::Button { down: false, .. }) {
+                self.queue_steps(std::slice::from_ref(step), false);
+            }
+        }
+    }
+
+    fn double_tap(
+        &mut self,
+        down: &Down,
+        release: Event,
+        is_lone: bool,
+        query: Query,
+    ) -> Option<BindingId> {
+        let first = self.hands.first_tap.take();
+        let is_tap = release.time.saturating_sub(down.since) <= LONGEST_HALF_OF_DOUBLE_TAP;
+        let is_alone = is_lone && query.held.is_empty() && down.modifiers != Held::NONE;
+        if !is_tap || !is_alone || self.mode != Mode::Active {
+            return None;
+        }
+        let first = first.filter(|(modifier, released)| {
+            modifier.kinds() == down.modifiers.kinds()
+                && down.since.saturating_sub(*released) <= LONGEST_GAP_IN_DOUBLE_TAP
+        });
+        let found = first.and_then(|(modifier, _)| {
+            let query = Query { key: KeyCode(0), held: modifier | down.modifiers, ..query };
+            self.find(&self.index, Edge::DoubleTap, query)
+        });
+        self.hands.first_tap = found.is_none().then_some((down.modifiers, release.time));
+        found.map(|(_, id)| id)
+    }
+}

@@ -1,0 +1,71 @@
+//! From a binding's action to the player's queue.
+
+use deskhand_desktop::Output;
+
+use super::Engine;
+use crate::{Action, Held, Holdable, Step, Time, player::Op};
+
+impl Engine {
+    /// An action that needs no key to stay down.
+    pub(super) fn act(&mut self, action: &Action, now: Time) {
+        match action {
+            Action::Steps(steps) => return self.queue_steps(steps, false),
+            Action::Prefix(table) => self.arm(Some(*table), now),
+            Action::Toggle(layer) => {
+                let rank = self.next_rank();
+                let toggled = &mut self.toggled[*layer as usize];
+                *toggled = toggled.is_none().then_some(rank);
+            }
+            Action::Sticky(what) => self.stick(*what),
+            Action::Pass | Action::Hold(_) | Action::TapHold(_) => return,
+        }
+        self.push(Op::Swallowed);
+    }
+
+    pub(super) fn stick(&mut self, what: Holdable) {
+        self.hands.unstick_one(what);
+        match what {
+            Holdable::Modifiers(more) => {
+                self.hands.sticky_modifiers = self.hands.sticky_modifiers | more;
+            }
+            Holdable::Layer(layer) => {
+                let rank = self.next_rank();
+                self.hands.sticky_layers.push((layer, rank));
+            }
+        }
+    }
+
+    pub(super) fn queue_steps(&mut self, steps: &[Step], keeps_modifiers: bool) {
+        let kept = if keeps_modifiers { self.hands.in_effect() & Held::REAL } else { Held::NONE };
+        self.push(Op::Swallowed);
+        for step in steps {
+            let places = &self.index.places;
+            let op = match *step {
+                Step::Tap(modifiers, key) => {
+                    Op::Tap(kept | (modifiers - kept.both_sides()), places.code(key))
+                }
+                Step::Press(modifiers, key) => Op::Press(modifiers, places.code(key)),
+                Step::Release(key) => Op::Release(places.code(key)),
+                Step::Text(ref text) if self.situation.ime.is_some() => {
+                    let [suspend, resume] = self.around_text.clone();
+                    self.player.push(Op::Request(suspend), true);
+                    self.player.push(Op::Text(text.clone()), true);
+                    Op::Request(resume)
+                }
+                Step::Text(ref text) => Op::Text(text.clone()),
+                Step::Wait(time) => Op::Wait(time),
+                Step::Button { button, down } => Op::Button(button, down),
+                Step::Move { right, down } => Op::Move(Output::Move { right, down }),
+                Step::Scroll { right, up } => Op::Scroll(Output::Scroll { right, up }),
+                Step::Request { ref request, .. } => Op::Request(request.clone()),
+                Step::Control(control) => {
+                    self.control(control);
+                    continue;
+                }
+            };
+            self.recorder.has_output_since_rest = true;
+            self.player.push(op, true);
+        }
+        self.push(Op::Restore);
+    }
+}

@@ -1,0 +1,220 @@
+//! What the user has asked of the keys. A config file builds these, and so can a script.
+
+use std::{sync::Arc, time::Duration};
+
+use deskhand_desktop::Button;
+use serde_json::{Map, Value};
+
+use crate::{Condition, Edge, Held, KeyName, Trigger};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rules {
+    /// Each key, and the one that it is taken for.
+    pub replacements: Vec<(KeyName, KeyName)>,
+    /// Keys that are made modifiers.
+    pub modifiers: Vec<(KeyName, Held)>,
+    /// Programs hear of its modifiers only once they have a key to modify.
+    pub hyper: Option<(KeyName, Held)>,
+    /// Of two bindings that match, the later wins.
+    pub tables: Vec<Table>,
+    /// By [`LayerId`].
+    pub layers: Vec<String>,
+    /// Tapped so that an Alt or Win that was used does not look like a lone tap.
+    pub mask_key: KeyName,
+    pub timing: Timing,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Timing {
+    pub chord: Duration,
+    pub lone_tap: Option<Duration>,
+    pub prefix: Option<Duration>,
+    pub output_delay: Duration,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            replacements: Vec::new(),
+            modifiers: Vec::new(),
+            hyper: None,
+            tables: Vec::new(),
+            layers: Vec::new(),
+            mask_key: KeyName::Modifier(Held::LEFT_CTRL),
+            timing: Timing::default(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    pub scope: Scope,
+    pub condition: Condition,
+    pub bindings: Vec<Binding>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Scope {
+    #[default]
+    Base,
+    Layer(LayerId),
+    /// Only after an [`Action::Prefix`] that names it.
+    Prefix,
+}
+
+pub type TableId = u32;
+pub type LayerId = u32;
+
+/// A table, and a position among its bindings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BindingId(pub TableId, pub u32);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Binding {
+    pub trigger: Trigger,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// As if the key had no binding.
+    Pass,
+    Steps(Box<[Step]>),
+    Prefix(TableId),
+    /// For as long as the key is down.
+    Hold(Holdable),
+    Toggle(LayerId),
+    /// For the next key, or for as long as this one is down.
+    Sticky(Holdable),
+    TapHold(Box<TapHold>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holdable {
+    Modifiers(Held),
+    Layer(LayerId),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TapHold {
+    pub tap: Box<[Step]>,
+    pub hold: Holdable,
+    pub timeout: Duration,
+    /// This soon after other typing it is a tap at once.
+    pub idle: Duration,
+    pub decide: Decide,
+}
+
+/// What makes it a hold before its time is up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decide {
+    OtherPress,
+    OtherPressAndRelease,
+    Nothing,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    Tap(Held, KeyName),
+    Press(Held, KeyName),
+    Release(KeyName),
+    Text(Arc<str>),
+    Wait(Duration),
+    Button { button: Button, down: bool },
+    Move { right: i32, down: i32 },
+    Scroll { right: i32, up: i32 },
+    Request { request: Arc<Request>, repeats: bool },
+    Control(Control),
+}
+
+/// Something for the rest of the program to do. Later output waits a moment for its answer.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    Command {
+        id: String,
+        args: Map<String, Value>,
+    },
+    Run(Vec<String>),
+    SwitchIme(bool),
+    /// Around a text, which the input method must not convert.
+    SuspendIme,
+    ResumeIme,
+}
+
+/// The commands that the engine carries out itself, so that they take effect before the next key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Control {
+    StartMacro,
+    StopMacro,
+    ToggleMacro,
+    PlayMacro,
+    ClearMacro,
+    Pause,
+}
+
+impl Control {
+    pub const ALL: [(Self, &str); 6] = [
+        (Self::StartMacro, "keys.macro.start"),
+        (Self::StopMacro, "keys.macro.stop"),
+        (Self::ToggleMacro, "keys.macro.toggle"),
+        (Self::PlayMacro, "keys.macro.play"),
+        (Self::ClearMacro, "keys.macro.clear"),
+        (Self::Pause, "keys.pause"),
+    ];
+
+    pub fn of_command(id: &str) -> Option<Self> {
+        Self::ALL.iter().find(|(_, name)| *name == id).map(|(control, _)| *control)
+    }
+}
+
+impl Step {
+    pub(crate) fn repeats(&self) -> bool {
+        !matches!(self, Self::Request { repeats: false, .. } | Self::Control(_))
+    }
+}
+
+impl Action {
+    pub fn modifiers_made(&self) -> Held {
+        let held = match self {
+            Self::Hold(what) | Self::Sticky(what) => Some(*what),
+            Self::TapHold(key) => Some(key.hold),
+            _ => None,
+        };
+        if let Some(Holdable::Modifiers(modifiers)) = held { modifiers } else { Held::NONE }
+    }
+
+    /// Whether it makes its key a kind of modifier, which works whatever else is held.
+    pub(crate) fn is_role(&self) -> bool {
+        matches!(self, Self::Hold(_) | Self::Sticky(_) | Self::TapHold(_))
+    }
+}
+
+impl Rules {
+    pub fn table(&self, id: TableId) -> &Table {
+        &self.tables[id as usize]
+    }
+
+    pub fn binding(&self, BindingId(table, at): BindingId) -> &Binding {
+        &self.table(table).bindings[at as usize]
+    }
+
+    pub fn bindings(&self) -> impl Iterator<Item = &Binding> {
+        self.tables.iter().flat_map(|table| &table.bindings)
+    }
+
+    /// Whether every key would come out as it went in.
+    pub fn is_inert(&self) -> bool {
+        self.replacements.is_empty()
+            && self.modifiers.is_empty()
+            && self.hyper.is_none()
+            && self.bindings().all(|binding| binding.action == Action::Pass)
+    }
+
+    /// Whether a click can change what a key means.
+    pub fn minds_pointers(&self) -> bool {
+        self.bindings().any(|Binding { trigger, action }| {
+            matches!(trigger.edge, Edge::LoneTap | Edge::DoubleTap)
+                || matches!(action, Action::Sticky(_) | Action::TapHold(_))
+        })
+    }
+}

@@ -1,0 +1,255 @@
+//! The main thread's side: it starts the key thread when there is something to remap, and tells it
+//! of each change in the config, the focus, the layout, the lock and the input method.
+
+use std::{
+    cell::{Cell, RefCell},
+    rc::{Rc, Weak},
+    sync::Arc,
+    time::Duration,
+};
+
+use deskhand_core::{Host, Registration, Service, Signal, hotkeys::Hotkeys, tasks::Task};
+use deskhand_desktop::{Device, Focus, Hold, Interest, KeyContext, Presence, Watch, Wishes};
+use deskhand_key_engine::{Mode, Places, Situation};
+use futures_lite::FutureExt;
+
+use crate::{
+    KeySettings, Keymap,
+    banner::Goings,
+    key_thread::{KeyThread, Order, State},
+    trace::Tracer,
+};
+
+/// The key thread answers at once, unless it is just making its devices.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+pub struct Keys {
+    pub host: Host,
+    pub me: Weak<Self>,
+    hotkeys: Rc<Hotkeys>,
+    keymap: RefCell<Rc<Keymap>>,
+    running: RefCell<Option<Running>>,
+    /// `None` while the engine is off.
+    pub state: RefCell<Option<State>>,
+    pub devices: RefCell<Vec<(Device, Hold)>>,
+    pub context: RefCell<KeyContext>,
+    pub ime: Cell<Option<bool>>,
+    /// We have switched it off for a text.
+    pub is_ime_suspended: Cell<bool>,
+    login: Cell<Presence>,
+    /// A macro keeps the engine on even with nothing bound.
+    pub has_macro: Cell<bool>,
+    pub goings: RefCell<Goings>,
+    pub tracer: RefCell<Tracer>,
+    /// The last ticket that was sent, and the last that has come back.
+    pub catching_up: Cell<(u32, u32)>,
+    /// Any of the above.
+    pub changed: Signal,
+    _subscriptions: [Registration; 4],
+}
+
+struct Running {
+    thread: KeyThread,
+    _tasks: [Task; 3],
+}
+
+impl Service for Keys {
+    fn start(host: &Host) -> Rc<Self> {
+        let keys = Rc::new_cyclic(|me: &Weak<Self>| {
+            let on = |signal: &Signal, react: fn(&Self)| {
+                let me = me.clone();
+                signal.subscribe(move || me.upgrade().iter().for_each(|keys| react(keys)))
+            };
+            Self {
+                host: host.clone(),
+                me: me.clone(),
+                hotkeys: host.service(),
+                keymap: RefCell::default(),
+                running: RefCell::default(),
+                state: RefCell::default(),
+                devices: RefCell::default(),
+                context: RefCell::default(),
+                ime: Cell::new(None),
+                is_ime_suspended: Cell::new(false),
+                login: Cell::new(Presence::Away),
+                has_macro: Cell::new(false),
+                goings: RefCell::default(),
+                tracer: RefCell::default(),
+                catching_up: Cell::default(),
+                changed: Signal::default(),
+                _subscriptions: [
+                    on(&host.config.changed, Self::reload),
+                    on(&host.key_context_changed, Self::follow_context),
+                    on(&host.palette_shown, |keys| keys.order(Order::PaletteOpened)),
+                    on(&host.ending, |keys| drop(keys.running.take())),
+                ],
+            }
+        });
+        keys.reload();
+        keys
+    }
+}
+
+impl Keys {
+    pub fn keymap(&self) -> Rc<Keymap> {
+        self.keymap.borrow().clone()
+    }
+
+    pub fn places(&self) -> Places {
+        Places::new(self.context.borrow().layout.clone())
+    }
+
+    pub fn order(&self, order: Order) {
+        if let Some(running) = &*self.running.borrow() {
+            running.thread.send(order);
+        }
+    }
+
+    /// Returns once the key thread has acted on all that it has been told.
+    pub async fn catch_up(&self) {
+        if self.running.borrow().is_some() {
+            let (sent, back) = self.catching_up.get();
+            self.catching_up.set((sent + 1, back));
+            self.order(Order::CatchUp(sent + 1));
+            self.until(PATIENCE, |keys| keys.catching_up.get().1 > sent).await;
+        }
+    }
+
+    pub async fn until(&self, patience: Duration, holds: impl Fn(&Self) -> bool) {
+        let (changed, changes) = async_channel::bounded(1);
+        let _following = self.changed.subscribe(move || changed.try_send(()).unwrap_or_default());
+        let wait = async { while !holds(self) && changes.recv().await.is_ok() {} };
+        wait.or(self.host.tasks.sleep(patience)).await;
+    }
+
+    fn reload(&self) {
+        let (mut keymap, before) = (Keymap::of(&self.host.config), self.keymap());
+        // Most edits of the config are about something else, and must not release the user's keys.
+        let is_same =
+            keymap.rules == before.rules && keymap.ignored_devices == before.ignored_devices;
+        if is_same {
+            keymap.rules = before.rules.clone();
+        }
+        self.keymap.replace(keymap.into());
+        if !is_same {
+            self.configure();
+        }
+        self.switch();
+    }
+
+    /// Starts or stops the engine, as it is needed now.
+    pub fn switch(&self) {
+        let is_enabled = self.host.config.get::<KeySettings>().enabled;
+        let has_use = !self.keymap().rules.is_inert()
+            || self.has_macro.get()
+            || self.tracer.borrow().is_inspecting();
+        if !is_enabled || !has_use {
+            if self.running.take().is_some() {
+                self.host.desktop.display.remapping.follow(Interest::Nothing);
+            }
+            self.has_macro.set(false);
+            self.goings.take();
+            self.devices.take();
+            self.set_state(None);
+        } else if self.running.borrow().is_none() {
+            match self.start_thread() {
+                Ok(running) => {
+                    self.running.replace(Some(running));
+                    self.login.set(Presence::Away);
+                    self.state.replace(Some(State::Away));
+                    self.context.take();
+                    self.configure();
+                    self.order(Order::Trace(self.tracer.borrow().is_wanted()));
+                }
+                Err(error) => self.set_state(Some(State::Unavailable(error.message))),
+            }
+        }
+    }
+
+    pub fn set_state(&self, state: Option<State>) {
+        let works = self.host.config.get::<KeySettings>().enabled
+            && !matches!(state, Some(State::Unavailable(_) | State::Running(Mode::Paused)));
+        if self.state.replace(state.clone()) != state
+            && let Some(State::Unavailable(reason)) = &state
+        {
+            self.host
+                .report(&deskhand_core::Error::failed(format!("Keys are not remapped. {reason}")));
+        }
+        self.hotkeys.set_engine_works(works);
+        self.show_banner();
+        self.changed.notify();
+    }
+
+    fn start_thread(&self) -> deskhand_core::Result<Running> {
+        let desktop = &self.host.desktop;
+        let (thread, reports) = KeyThread::start(desktop.display.remapping.port()?)?;
+        let me = self.me.clone();
+        let hearing = self.host.tasks.spawn(async move {
+            while let (Some(report), Some(keys)) = (reports.next().await, me.upgrade()) {
+                keys.hear(report);
+            }
+        });
+        let login = self.follow(
+            |changed| desktop.login.watch(changed),
+            |keys, presence| keys.login.set(presence),
+        );
+        let ime =
+            self.follow(|changed| desktop.input_method.watch(changed), |keys, on| keys.ime.set(on));
+        Ok(Running { thread, _tasks: [hearing, login, ime] })
+    }
+
+    fn follow<T: Send + 'static>(
+        &self,
+        watch: impl FnOnce(Box<dyn Fn(T) + Send + Sync>) -> Watch,
+        note: fn(&Self, T),
+    ) -> Task {
+        let ((changed, changes), me) = (async_channel::unbounded(), self.me.clone());
+        let watch = watch(Box::new(move |news| drop(changed.try_send(news))));
+        self.host.tasks.spawn(async move {
+            let _watch = watch;
+            while let (Ok(news), Some(keys)) = (changes.recv().await, me.upgrade()) {
+                note(&keys, news);
+                keys.follow_context();
+            }
+        })
+    }
+
+    fn configure(&self) {
+        if self.running.borrow().is_none() {
+            return;
+        }
+        let keymap = self.keymap();
+        let ignored = keymap.ignored_devices.clone();
+        let wishes = Wishes {
+            is_ignored: Arc::new(move |device| ignored.iter().any(|it| it.matches_device(device))),
+            watches_pointers: keymap.rules.minds_pointers(),
+        };
+        self.order(Order::Configure(keymap.rules.clone(), wishes));
+        let reads_titles = keymap.rules.tables.iter().any(|table| table.condition.reads_titles());
+        let interest = if reads_titles { Interest::ContextAndTitles } else { Interest::Context };
+        self.host.desktop.display.remapping.follow(interest);
+        self.follow_context();
+    }
+
+    pub fn follow_context(&self) {
+        if self.running.borrow().is_none() {
+            return;
+        }
+        let context = self.host.desktop.display.remapping.context();
+        let screen = if context.looks_locked { Presence::Locked } else { Presence::Here };
+        self.order(Order::Layout(context.layout.clone()));
+        self.context.replace(context);
+        self.order(Order::Situation(self.situation()));
+        self.order(Order::Presence(self.login.get().max(screen)));
+        self.changed.notify();
+    }
+
+    pub fn situation(&self) -> Situation {
+        let context = self.context.borrow();
+        // Keyhac's configs know its own chooser by that app's name.
+        let palette =
+            || Focus { names: vec!["deskhand".into(), "Keyhac".into()], title: "Chooser".into() };
+        let focus = context.palette_has_keyboard.then(palette).or_else(|| context.focus.clone());
+        Situation { focus, ime: self.ime.get() }
+    }
+}

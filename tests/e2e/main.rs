@@ -8,6 +8,7 @@ mod command_line;
 mod config;
 mod dmenu;
 mod hotkeys;
+mod keys;
 mod layering;
 mod links;
 mod palette;

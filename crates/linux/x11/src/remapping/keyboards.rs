@@ -180,6 +180,9 @@ impl Session {
             return Ok(Hold::Waiting);
         }
         self.select(id, None)?;
+        if !self.focus_on_root(id)? {
+            return Ok(Hold::Waiting);
+        }
         state::follow(&self.connection, id)?;
         self.keyboards.all[at].symbols = state::symbols(&self.connection, id)?;
         self.keyboards.all[at].down = [0; 4];
@@ -198,6 +201,25 @@ impl Session {
             )?
             .reply()?;
         Ok(if grab.status == GrabStatus::SUCCESS { Hold::Grabbed } else { Hold::Taken })
+    }
+
+    /// The server crashes when the grab of a disabled device ends, unless the device's own focus is
+    /// the grab's window. For an attached device the root means what the default does. Setting it
+    /// would crash on a disabled device too, so no other client may run meanwhile.
+    fn focus_on_root(&self, id: u16) -> XResult<bool> {
+        let connection = &self.connection;
+        connection.grab_server()?;
+        let set = || {
+            let devices = connection.xinput_xi_query_device(id)?.reply()?.infos;
+            let is_enabled = devices.iter().any(|device| device.enabled);
+            if is_enabled {
+                connection.xinput_xi_set_focus(self.root, CURRENT_TIME, id)?.check()?;
+            }
+            Ok(is_enabled)
+        };
+        let outcome = set();
+        connection.ungrab_server()?;
+        outcome
     }
 
     fn report_keyboards(&mut self) {

@@ -1,0 +1,88 @@
+//! Beside an input method that is composing.
+
+use std::path::PathBuf;
+
+use deskhand_harness::{Process, Session, wait_for_eq, wait_until};
+
+use super::*;
+
+pub struct Editor<'a> {
+    session: &'a Session,
+    file: PathBuf,
+    pub process: Process,
+}
+
+impl<'a> Editor<'a> {
+    pub fn open(session: &'a Session, input_module: &str) -> Self {
+        let (file, mut command) = (session.write("text", ""), session.command("mousepad"));
+        command.arg("--disable-server").arg(&file).env("GTK_IM_MODULE", input_module);
+        let process = session.spawn("mousepad", &mut command);
+        wait_until("the editor", || session.focused_window().is_some());
+        Self { session, file, process }
+    }
+
+    /// Its keys queue behind whatever is still being typed.
+    #[track_caller]
+    pub fn holds(&self, text: &str) {
+        let saved = || {
+            self.session.play("+LCtrl S -LCtrl");
+            std::fs::read_to_string(&self.file).unwrap_or_default()
+        };
+        wait_for_eq(saved, text);
+    }
+}
+
+fn composes_beside_the_engine(session: &Session, input_module: &str) {
+    let keys = "modifiers = { CapsLock = 'User0' }\n".to_owned()
+        + &bound(
+            "F1 = 'Kana'\nO-CapsLock = { ime = false }\nUser0-H = 'Back'\nF2 = { text = 'kana é' }",
+        )
+        + "[[keys.table]]\nime = true\nbind = { Semicolon = 'Return' }";
+    let (deskhand, editor) = (remapping(session, &keys), Editor::open(session, input_module));
+    let is = |on: bool| wait_for_eq(|| status(&deskhand)["ime"].clone(), on);
+    is(false);
+    session.play("A Semicolon");
+    editor.holds("a;");
+    session.play("F1");
+    is(true);
+
+    // A remapped key edits the word that is being composed.
+    session.play("N I H O N G O U +CapsLock H -CapsLock Semicolon");
+    editor.holds("a;にほんご");
+
+    // A text is not converted, and composing goes on after it.
+    session.play("F2 K A Return");
+    editor.holds("a;にほんごkana éか");
+    session.play("CapsLock");
+    is(false);
+    session.play("K A");
+    editor.holds("a;にほんごkana éかka");
+}
+
+#[test]
+fn full_with_fcitx() {
+    let session = Session::x11();
+    let profile = "[Groups/0]\nName=Default\nDefault Layout=us\nDefaultIM=anthy\n\
+                   [Groups/0/Items/0]\nName=keyboard-us\n[Groups/0/Items/1]\nName=anthy\n\
+                   [GroupOrder]\n0=Default\n";
+    session.write(".config/fcitx5/profile", profile);
+    let _fcitx =
+        session.spawn("fcitx", session.command("fcitx5").env("XDG_DATA_DIRS", "/usr/share"));
+    session.run("gdbus", &["wait", "--session", "org.fcitx.Fcitx5"]);
+    // It takes its name early, and answers only once it has loaded everything.
+    session.run("fcitx5-remote", &[]);
+    composes_beside_the_engine(&session, "fcitx");
+}
+
+#[test]
+fn full_with_ibus() {
+    let session = Session::builder(deskhand_harness::Desktop::Openbox)
+        .env("GSETTINGS_BACKEND", "keyfile")
+        .start();
+    let engines = "[desktop/ibus/general]\npreload-engines=['xkb:us::eng', 'anthy']\n";
+    session.write(".config/glib-2.0/settings/keyfile", engines);
+    let flags = ["--panel=disable", "--emoji-extension=disable", "--config=disable"];
+    let _ibus = session.spawn("ibus", session.command("ibus-daemon").args(flags));
+    wait_until("IBus", || run(session.command("ibus").arg("list-engine")).stdout.contains("anthy"));
+    composes_beside_the_engine(&session, "ibus");
+}

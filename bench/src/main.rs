@@ -2,6 +2,7 @@
 
 mod chooser;
 mod corpus;
+mod keys;
 mod launcher;
 mod probe;
 
@@ -14,11 +15,13 @@ use deskhand_harness::Desktop;
 #[command(name = "scripts/bench", about = "Times Deskhand beside its peers")]
 struct Options {
     /// The release build to time
-    #[arg(long)]
+    #[arg(long, default_value = "target/release/deskhand")]
     binary: PathBuf,
     /// How often each program is opened
     #[arg(long, default_value_t = 15)]
     rounds: usize,
+    #[arg(long, hide = true)]
+    forward: bool,
     /// All, if none is named
     parts: Vec<Part>,
 }
@@ -33,10 +36,17 @@ enum Part {
     Sway,
     /// 275,000 paths through `deskhand dmenu`
     Dmenu,
+    /// From a key's press to its delivery, through the key engine
+    Keys,
+    /// The key engine alone
+    Engine,
 }
 
 fn main() {
     let options = Options::parse();
+    if options.forward {
+        return keys::forward().expect("the display");
+    }
     let wanted = |part: &&Part| options.parts.is_empty() || options.parts.contains(part);
     for part in Part::value_variants().iter().filter(wanted) {
         match part {
@@ -44,6 +54,8 @@ fn main() {
             Part::X11Large => launcher::compare(&options, Desktop::Openbox, 20_000),
             Part::Sway => launcher::compare(&options, Desktop::Sway, 2_000),
             Part::Dmenu => chooser::compare(&options, 275_000),
+            Part::Keys => keys::compare(&options),
+            Part::Engine => keys::time_engine(),
         }
     }
 }

@@ -24,7 +24,7 @@ pub use engine::{Engine, Mode};
 pub use modifiers::{Held, Pattern};
 pub use notation::{Edge, Expression, KeyName, Trigger, name_of_place};
 pub use places::Places;
-pub use player::{News, Sink};
+pub use player::{ANSWER_PATIENCE, News, Sink};
 pub use rules::*;
 
 /// Since any fixed moment.

@@ -9,7 +9,7 @@ use deskhand_core::{
     tasks::on_worker,
 };
 use deskhand_desktop::{Device, Hold};
-use deskhand_key_engine::{News, Request};
+use deskhand_key_engine::{ANSWER_PATIENCE, News, Request};
 use futures_lite::future::yield_now;
 
 use crate::{
@@ -17,8 +17,6 @@ use crate::{
     key_thread::{Order, Report},
 };
 
-/// The engine goes on by itself after about as long.
-const PALETTE_PATIENCE: Duration = Duration::from_millis(500);
 /// An input method gets each key from the app, so the text's last ones are still on their way.
 const TEXT_IN_FLIGHT: Duration = Duration::from_millis(150);
 
@@ -91,7 +89,7 @@ impl Keys {
                 let has_settled = |keys: &Self| {
                     keys.context.borrow().palette_has_keyboard == keys.host.palette().is_visible()
                 };
-                self.until(PALETTE_PATIENCE, has_settled).await;
+                self.until(ANSWER_PATIENCE, has_settled).await;
             }
             Request::Run(command) => {
                 host.palette().hide();

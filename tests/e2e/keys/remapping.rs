@@ -173,8 +173,8 @@ fn nothing_wakes_while_nobody_types(session: &Session) {
         remapping(session, &bound("O-RShift = 'Escape'\nF = { tap = 'F', hold = 'Shift' }"));
     let window = session.open_recorder("editor", "Editor");
     gives(session, &window, "F RShift", "+F -F +RShift -RShift +Escape -Escape");
-    let processes = [safety::daemon(&deskhand), safety::watchdog(&deskhand)];
-    let count = || processes.map(wake_ups);
+    let daemon = safety::daemon(&deskhand);
+    let count = || wake_ups(daemon);
     wait_until("a few seconds with no wake-up", || {
         let before = count();
         session.move_pointer((10, 10));

@@ -5,7 +5,7 @@ use deskhand_harness::{Session, wait_for_eq, wait_until};
 use super::*;
 
 on_real_keyboards!(full_text: text_arrives_exactly_under_each_layout, names_follow_the_layout);
-on_real_keyboards!(full_long_text: a_long_text_arrives_whole_and_esc_ends_it);
+on_real_keyboards!(full_long_text: a_long_text_arrives_whole_and_esc_ends_it, a_text_waits_for_a_program_that_pauses);
 
 /// With dead keys and AltGr's characters of several layouts.
 const PLAIN: &str = "Zy az@{[|~^`´\\_\"1\n";
@@ -76,6 +76,24 @@ fn a_long_text_arrives_whole_and_esc_ends_it(session: &Session) {
     session.play("Escape C");
     wait_until("the text to end", || window.text().ends_with("xc"));
     assert!(window.text().len() < whole.len() + 30_000);
+}
+
+/// A compositor disconnects a client that falls some 200 events behind.
+fn a_text_waits_for_a_program_that_pauses(session: &Session) {
+    let text = "Pause ".repeat(100);
+    let deskhand = remapping(session, &bound(&format!("F1 = {{ text = '{text}' }}")));
+    let window = session.open_window("editor", "Editor");
+    safety::signal(session, "STOP", window.pid());
+    session.play("F1");
+    if !is_x11(session) {
+        deskhand.wait_for_state(|state| {
+            state.notice.as_ref().is_some_and(|it| it.contains("stopped taking keys"))
+        });
+    }
+    safety::signal(session, "CONT", window.pid());
+    session.play("Period");
+    wait_until("the terminal to go on", || window.text().ends_with('.'));
+    assert!(text.starts_with(window.text().trim_end_matches('.')));
 }
 
 #[test]

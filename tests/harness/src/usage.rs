@@ -12,15 +12,21 @@ fn field(status: PathBuf, name: &str) -> u64 {
     value.and_then(|value| value.parse().ok()).unwrap_or(0)
 }
 
-/// How often the threads that it has now have gone back to sleep.
+/// The process and its children.
+fn family(pid: u32) -> impl Iterator<Item = u32> {
+    let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let children =
+        processes.filter(move |it| field(it.path().join("status"), "PPid:") == u64::from(pid));
+    children.filter_map(|child| child.file_name().to_str()?.parse().ok()).chain([pid])
+}
+
+/// How often the threads that it and its children have now have gone back to sleep.
 pub fn wake_ups(pid: u32) -> u64 {
-    threads(pid).map(|thread| field(thread.join("status"), "voluntary_ctxt_switches:")).sum()
+    let threads = family(pid).flat_map(threads);
+    threads.map(|thread| field(thread.join("status"), "voluntary_ctxt_switches:")).sum()
 }
 
 /// Its resident memory and that of its children, in KiB.
 pub fn resident_memory(pid: u32) -> u64 {
-    let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
-    let statuses = processes.map(|process| process.path().join("status"));
-    let children = statuses.filter(|status| field(status.clone(), "PPid:") == u64::from(pid));
-    children.chain([format!("/proc/{pid}/status").into()]).map(|it| field(it, "VmRSS:")).sum()
+    family(pid).map(|pid| field(format!("/proc/{pid}/status").into(), "VmRSS:")).sum()
 }

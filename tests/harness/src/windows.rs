@@ -27,12 +27,16 @@ pub struct TestWindow<'a> {
     session: &'a Session,
     id: u64,
     record: PathBuf,
-    _terminal: Process,
+    terminal: Process,
 }
 
 impl TestWindow<'_> {
     pub fn id(&self) -> u64 {
         self.id
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.terminal.pid()
     }
 
     /// All that it has received. Enter is `\n`, Ctrl-A is `\x01` and Esc is `\x1b`.
@@ -72,7 +76,7 @@ impl Session {
         let window = terminal
             .ready(|_| self.windows().into_iter().find(is_ours).filter(|_| record.exists()))
             .or_fail("open a window");
-        TestWindow { session: self, id: window.id, record, _terminal: terminal }
+        TestWindow { session: self, id: window.id, record, terminal }
     }
 
     /// The windows that the window manager handles, on all workspaces. Override-redirect windows

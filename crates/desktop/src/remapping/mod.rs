@@ -95,6 +95,8 @@ pub enum PortEvent {
     PointerUsed,
     /// All the keyboards that there are now.
     Devices(Vec<(Device, Hold)>),
+    /// The program in focus has stopped reading, and more than typing would harm it.
+    Stalled,
     /// Some output could not be sent, for this reason.
     Refused(String),
 }

@@ -121,11 +121,16 @@ impl Engine {
         if self.mode == Mode::Active {
             let is_esc = [code, self.index.facts(code).replacement].contains(&KeyCode::ESCAPE);
             if is_esc && motion == Motion::Press && self.player.has_long_batch(now) {
-                return self.player.abort(true);
+                return self.abort_batches();
             }
             self.record(now, finger, motion);
         }
         self.feed(now, finger, motion);
+    }
+
+    /// What was typed behind them still comes out.
+    pub fn abort_batches(&mut self) {
+        self.player.abort(true);
     }
 
     /// A button or a wheel.

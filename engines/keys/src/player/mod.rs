@@ -9,8 +9,9 @@ use deskhand_desktop::{Button, DeviceId, KeyCode, Level, Motion, Output, TextRou
 use self::keyboard::Keyboard;
 use crate::{BindingId, Held, Places, Request, Rules, TableId, Time};
 
-/// Typing goes on after this long, if a request has had no answer.
-const ANSWER_PATIENCE: Duration = Duration::from_millis(500);
+/// Typing goes on after this long, if a request has had no answer. On a machine that is swapping,
+/// less would type a search into the window behind the palette.
+pub const ANSWER_PATIENCE: Duration = Duration::from_secs(2);
 /// Output that needs this long to finish is ended by Esc.
 const LONG_BATCH: Duration = Duration::from_millis(100);
 /// With no delay between keys, the caller still gets to read its input after this many.

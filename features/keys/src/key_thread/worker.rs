@@ -155,6 +155,11 @@ impl Worker {
                 self.engine.set_devices(grabbed.map(|(device, _)| device.clone()).collect());
                 self.outlet.report(Report::Devices(devices.clone()));
             }
+            PortEvent::Stalled => {
+                self.engine.abort_batches();
+                let reason = "The app has stopped taking keys, so the rest was not typed";
+                self.outlet.report(Report::Refused(reason.into()));
+            }
             PortEvent::Refused(reason) => self.outlet.report(Report::Refused(reason.clone())),
         }
         self.play();

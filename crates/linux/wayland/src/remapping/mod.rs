@@ -2,6 +2,7 @@
 //! kernel and written back to it. The compositor adds what a keyboard cannot send: characters that
 //! the layout lacks, and the pointer.
 
+mod backlog;
 mod compositor;
 mod context;
 mod outbox;
@@ -115,9 +116,13 @@ impl KeyPort for Port {
         if !input.is_empty() {
             return Ok(());
         }
-        self.sleeper.sleep(&[keyboards.as_fd(), own, compositor], timeout, &[]);
+        self.sleeper.sleep(
+            &[keyboards.as_fd(), own, compositor],
+            timeout,
+            &[outbox.backlog.deadline()],
+        );
         // If the watchdog has cut us off, this fails before any stale key is read.
-        outbox.hear()?;
+        outbox.hear(input)?;
         if outbox.own.follow_lights() {
             keyboards.show(outbox.own.lights);
         }

@@ -3,12 +3,12 @@
 //! At each change of route we wait for the compositor's answer to a sync. It reads all its sources
 //! in each turn of its loop, so by then it has handled what went before, whichever way that went.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{collections::VecDeque, os::fd::AsFd, sync::Arc};
 
 use deskhand_desktop::{Error, KeyCode, Motion, Output, PortEvent, Result, TextRoute};
 use deskhand_evdev::OwnKeyboard;
 
-use super::compositor::Compositor;
+use super::{backlog::Backlog, compositor::Compositor};
 
 /// The kernel keeps only 32 key events for a reader, and drops them all when it overflows.
 const EVENTS_BETWEEN_SYNCS: u32 = 12;
@@ -16,6 +16,7 @@ const EVENTS_BETWEEN_SYNCS: u32 = 12;
 pub struct Outbox {
     pub own: OwnKeyboard,
     pub compositor: Compositor,
+    pub backlog: Backlog,
     knows_layout: bool,
     waiting: VecDeque<Item>,
     went_to_kernel: bool,
@@ -35,6 +36,7 @@ impl Outbox {
     pub fn new(own: OwnKeyboard, compositor: Compositor, knows_layout: bool) -> Self {
         Self {
             own,
+            backlog: Backlog::of(compositor.as_fd()),
             compositor,
             knows_layout,
             waiting: VecDeque::with_capacity(64),
@@ -47,7 +49,9 @@ impl Outbox {
     }
 
     pub fn has_room(&self) -> bool {
-        self.waiting.is_empty() && !self.compositor.is_syncing()
+        self.waiting.is_empty()
+            && !self.compositor.is_syncing()
+            && self.backlog.deadline().is_none()
     }
 
     pub fn start_text(&mut self, text: &Arc<str>, is_in_layout: bool) -> TextRoute {
@@ -96,8 +100,9 @@ impl Outbox {
         self.failure.take().map_or_else(|| self.compositor.flush(), Err)
     }
 
-    pub fn hear(&mut self) -> Result<()> {
+    pub fn hear(&mut self, input: &mut Vec<PortEvent>) -> Result<()> {
         self.compositor.hear()?;
+        input.extend(self.backlog.follow().err().map(|_| PortEvent::Stalled));
         self.drain();
         Ok(())
     }
@@ -130,6 +135,7 @@ impl Outbox {
             if let Err(error) = outcome {
                 self.failure = Some(Error::Failed(format!("Cannot send a key: {error}")));
             }
+            self.backlog.count_event();
             self.since_sync = (self.since_sync + 1) % EVENTS_BETWEEN_SYNCS;
             if self.since_sync == 0 {
                 self.compositor.sync();

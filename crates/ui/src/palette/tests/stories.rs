@@ -2,7 +2,10 @@
 //!
 //! `INSTA_UPDATE=always scripts/test stories` takes new pictures. Look at them before you commit.
 
-use deskhand_core::palette::Notice;
+use deskhand_core::{
+    icon::Symbol,
+    palette::{Banner, Heading, Notice},
+};
 use deskhand_desktop::{Backdrop, Rect, Size};
 
 use super::*;
@@ -70,6 +73,15 @@ stories! {
         it.ui.hide();
         it.ask(&LONG.repeat(2));
     };
+    banner: "", |it| {
+        let heading = |symbol, keys: Option<&str>, text: &str| Heading { symbol, keys: keys.map(String::from), text: text.into(), is_alert: keys.is_none() };
+        let entries = [("Ctrl-S", "Ctrl-S"), ("B", "Switch Windows"), ("Ctrl-Shift-Return", LONG), ("J+K", "Escape"), ("O-RShift", "more keys"), ("Double-Win", "Toggle Palette"), ("KEY_VOLUMEUP", "run pamixer -i 5")];
+        it.ui.hide();
+        it.ui.set_banner(Some(Banner {
+            headings: vec![heading(Symbol::Keyboard, Some("Ctrl-X R"), "and then"), heading(Symbol::CircleDot, None, "Recording keys")],
+            entries: entries.iter().cycle().take(23).map(|(keys, text)| ((*keys).into(), (*text).into())).collect(),
+        }));
+    };
     notice: "", |it| {
         it.ui.hide();
         it.ui.notify(Notice::success("Copied"));
@@ -110,9 +122,11 @@ fn told(config: &str, scale: f32, play: impl Fn(&Bench)) -> (Size, Vec<u32>) {
     bench.settle();
     let surfaces = bench.test.desktop.surfaces.borrow();
     let (panel, pill) = (bench.ui.panel.borrow(), bench.ui.pill.borrow());
-    let (surface, marks) = match panel.is_shown() {
-        true => (&surfaces[0], &panel.picture.marks),
-        false => (&surfaces[1], &pill.panel.picture.marks),
+    let banner = bench.ui.banner.borrow();
+    let (surface, marks) = match (panel.is_shown(), &banner.shown) {
+        (true, _) => (&surfaces[0], &panel.picture.marks),
+        (false, None) => (&surfaces[1], &pill.panel.picture.marks),
+        (false, Some(_)) => (&surfaces[2], &banner.panel.picture.marks),
     };
     let geometry = surface.geometry.unwrap();
     check_text(marks, geometry.panel);

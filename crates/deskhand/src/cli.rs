@@ -108,8 +108,6 @@ pub enum Subcommand {
     Man,
     #[command(name = deskhand_services::RASTERISER_ARGUMENT, hide = true)]
     RasteriseIcons { pixels: u32 },
-    #[command(name = deskhand_linux::WATCHDOG_ARGUMENT, hide = true)]
-    Watchdog,
 }
 
 #[derive(clap::Subcommand)]

@@ -19,10 +19,10 @@ use deskhand_core::{
     socket::Server,
     tasks::{Task, on_worker},
 };
-use deskhand_linux::Watchdog;
+use deskhand_linux::{Forked, Watchdog};
 use serde_json::json;
 use signal_hook::{
-    consts::{SIGHUP, SIGINT, SIGTERM, SIGTSTP},
+    consts::{SIGINT, SIGTERM, SIGTSTP},
     iterator::Signals,
 };
 
@@ -53,10 +53,21 @@ pub fn run(detached: bool) -> Result<()> {
     let address = client::address()?;
     let claim = address.claim()?.ok_or_else(taken)?;
     let paths = Paths::from_environment()?;
+    let broken = |error| Error::failed(format!("The watchdog cannot run: {error}"));
+    let watchdog =
+        match Watchdog::fork(&address.path().with_extension("watchdog")).map_err(broken)? {
+            Forked::Daemon(watchdog) => watchdog,
+            Forked::Watchdog(post) => {
+                drop(claim);
+                let report = |why: &str| {
+                    logging::start(Some(&paths.log_file()), false);
+                    tracing::error!("the watchdog gave the keyboard back: {why}");
+                };
+                return deskhand_linux::serve_as_watchdog(post, report).map_err(broken);
+            }
+        };
     logging::start(Some(&paths.log_file()), !detached);
 
-    let watchdog = Watchdog::start(&address.path().with_extension("watchdog"))
-        .map_err(|error| Error::failed(format!("Cannot start the watchdog: {error}")))?;
     let event_loop = EventLoop::new(paths, Config::new(FEATURES), &watchdog)?;
     let host = &event_loop.host;
     let (config, process) = (host.service::<LiveConfig>(), host.service::<Process>());
@@ -87,13 +98,6 @@ pub fn run(detached: bool) -> Result<()> {
             std::process::Command::new("/proc/self/exe").arg0(program).arg("daemon").exec();
     }
     outcome.inspect_err(|error| tracing::error!("{error}"))
-}
-
-/// Runs as the daemon's watchdog, which outlasts whatever signal ends the daemon.
-pub fn watch_over() -> Result<()> {
-    let _ignored = Signals::new([SIGTERM, SIGINT, SIGHUP]);
-    logging::start(Some(&Paths::from_environment()?.log_file()), false);
-    deskhand_linux::serve_as_watchdog().map_err(|error| Error::failed(error.to_string()))
 }
 
 fn welcome(hotkeys: &Hotkeys) -> Notice {

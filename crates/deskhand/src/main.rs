@@ -66,7 +66,6 @@ fn run(subcommand: Option<Subcommand>) -> Result<ExitCode> {
             print_bytes(&script)?;
         }
         Some(Subcommand::Man) => print_bytes(&cli::man_page().map_err(output::unwritable)?)?,
-        Some(Subcommand::Watchdog) => daemon::watch_over()?,
         Some(Subcommand::RasteriseIcons { pixels }) => {
             deskhand_services::serve_as_rasteriser(pixels).map_err(output::unwritable)?;
         }

@@ -13,7 +13,7 @@ use std::{
 use deskhand_desktop::{Desktop, Display, Error, Result};
 pub use deskhand_evdev::{SystemFile, system_files};
 pub use deskhand_freedesktop::applications;
-pub use deskhand_kernel::watchdog::{ARGUMENT as WATCHDOG_ARGUMENT, Watchdog};
+pub use deskhand_kernel::watchdog::{Forked, Watchdog};
 pub use rescue::{free_keys, serve_as_watchdog};
 
 fn variable(name: &str) -> Option<String> {

@@ -2,13 +2,13 @@
 
 use std::{io, path::Path};
 
-use deskhand_kernel::watchdog::{self, Cause, Duty, Rescue};
+use deskhand_kernel::watchdog::{Cause, Duty, Post, Rescue};
 
 use crate::variable;
 
-/// Runs this process as the watchdog.
-pub fn serve_as_watchdog() -> io::Result<()> {
-    watchdog::serve(|rescue| {
+/// `report` is told each time why the keyboard was given back.
+pub fn serve_as_watchdog(post: Post, report: impl Fn(&str)) -> io::Result<()> {
+    post.serve(|rescue| {
         let took_away = carry_out(rescue);
         let (is_silent, is_keys) = (
             rescue.cause == Cause::Silence,
@@ -20,7 +20,7 @@ pub fn serve_as_watchdog() -> io::Result<()> {
             (false, true) if took_away => "the palette or a hotkey left input unanswered",
             (false, _) => return took_away,
         };
-        tracing::error!("the watchdog gave the keyboard back: {why}");
+        report(why);
         took_away
     })
 }

@@ -6,8 +6,8 @@ use deskhand_desktop::{Device, DeviceId, KeyCode};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Binding, BindingId, Edge, Held, LayerId, Pattern, Places, Rules, Scope, Situation, TableId,
-    places::CODES,
+    Binding, BindingId, Edge, Held, LayerId, Pattern, Places, PrefixId, Rules, Scope, Situation,
+    TableId, places::CODES,
 };
 
 pub struct Index {
@@ -59,21 +59,21 @@ pub struct Candidate {
     modifiers: Pattern,
     layer: Option<LayerId>,
     devices: Option<Rc<[DeviceId]>>,
-    /// All the keys of a chord.
+    /// All the keys of a chord, sorted.
     pub members: Option<Rc<[KeyCode]>>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Query {
     /// The prefix that is armed.
-    pub prefix: Option<TableId>,
+    pub prefix: Option<PrefixId>,
     pub device: DeviceId,
     pub key: KeyCode,
     pub held: Held,
 }
 
-fn bucket(prefix: Option<TableId>, slot: Slot, key: KeyCode, held: Held) -> u64 {
-    let prefix = prefix.map_or(0, |table| u64::from(table) + 1);
+fn bucket(prefix: Option<PrefixId>, slot: Slot, key: KeyCode, held: Held) -> u64 {
+    let prefix = prefix.map_or(0, |prefix| u64::from(prefix) + 1);
     prefix << 36
         | u64::from(slot.number()) << 32
         | u64::from(key.0) << 20
@@ -127,7 +127,7 @@ impl Index {
         let devices = table.condition.device.as_ref().map(|glob| {
             devices.iter().filter(|it| glob.matches_device(it)).map(|it| it.id).collect()
         });
-        let prefix = (table.scope == Scope::Prefix).then_some(id);
+        let prefix = if let Scope::Prefix(prefix) = table.scope { Some(prefix) } else { None };
         let layer = if let Scope::Layer(layer) = table.scope { Some(layer) } else { None };
         for (at, Binding { trigger, .. }) in (0..).zip(&table.bindings) {
             let is_chord = trigger.keys.len() > 1;
@@ -136,7 +136,12 @@ impl Index {
                 modifiers: trigger.modifiers,
                 layer,
                 devices: Option::clone(&devices),
-                members: is_chord.then(|| trigger.keys.iter().map(|it| places.code(*it)).collect()),
+                members: is_chord.then(|| {
+                    let mut members =
+                        Vec::from_iter(trigger.keys.iter().map(|it| places.code(*it)));
+                    members.sort_unstable();
+                    members.into()
+                }),
             };
             let slot = if is_chord { Slot::ChordMember } else { Slot::Edge(trigger.edge) };
             for key in trigger.keys.iter().flat_map(|key| places.codes(*key)) {
@@ -151,6 +156,11 @@ impl Index {
 
     fn facts_mut(&mut self, key: KeyCode) -> &mut KeyFacts {
         &mut self.keys[usize::from(key.0)]
+    }
+
+    pub fn continues(&self, prefix: PrefixId) -> bool {
+        let mut tables = self.rules.tables.iter().zip(&self.active);
+        tables.any(|(table, is_active)| *is_active && table.scope == Scope::Prefix(prefix))
     }
 
     pub fn facts(&self, key: KeyCode) -> KeyFacts {

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use deskhand_desktop::Button;
+use deskhand_desktop::{Button, KeyCode};
 use serde_json::{Map, Value};
 
 use crate::{Condition, Edge, Held, KeyName, Trigger};
@@ -58,15 +58,16 @@ pub enum Scope {
     #[default]
     Base,
     Layer(LayerId),
-    /// Only after an [`Action::Prefix`] that names it.
-    Prefix,
+    /// Only after an [`Action::Prefix`] that names it. Several tables can continue one prefix.
+    Prefix(PrefixId),
 }
 
 pub type TableId = u32;
 pub type LayerId = u32;
+pub type PrefixId = u32;
 
 /// A table, and a position among its bindings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct BindingId(pub TableId, pub u32);
 
 #[derive(Clone, Debug, PartialEq)]
@@ -80,7 +81,7 @@ pub enum Action {
     /// As if the key had no binding.
     Pass,
     Steps(Box<[Step]>),
-    Prefix(TableId),
+    Prefix(PrefixId),
     /// For as long as the key is down.
     Hold(Holdable),
     Toggle(LayerId),
@@ -169,7 +170,11 @@ impl Control {
 
 impl Step {
     pub(crate) fn repeats(&self) -> bool {
-        !matches!(self, Self::Request { repeats: false, .. } | Self::Control(_))
+        const LOCKS: [KeyCode; 3] = [KeyCode::CAPS_LOCK, KeyCode::NUM_LOCK, KeyCode::SCROLL_LOCK];
+        match self {
+            Self::Tap(_, KeyName::Place(key)) => !LOCKS.contains(key),
+            _ => !matches!(self, Self::Request { repeats: false, .. } | Self::Control(_)),
+        }
     }
 }
 

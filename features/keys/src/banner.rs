@@ -7,7 +7,7 @@ use deskhand_core::{
     palette::{Banner, Heading},
     tasks::Task,
 };
-use deskhand_key_engine::{BindingId, Mode, Rules, TableId};
+use deskhand_key_engine::{Action, BindingId, Mode, PrefixId, Rules, Scope, Table};
 
 use crate::{Keys, key_thread::State};
 
@@ -24,17 +24,27 @@ pub struct Goings {
 }
 
 impl Keys {
-    pub fn follow_prefix(&self, prefix: Option<(Arc<Rules>, TableId)>) {
-        let keymap = self.keymap();
-        let table = prefix.filter(|(rules, _)| Arc::ptr_eq(rules, &keymap.rules));
-        let hint = table.and_then(|(rules, table)| {
-            let entries = (0..).zip(&rules.table(table).bindings).map(|(at, binding)| {
-                (
-                    binding.trigger.to_string(),
-                    self.caption(&keymap.origin(BindingId(table, at)).summary),
-                )
-            });
-            Some((keymap.keys_of(keymap.parent(table)?), entries.collect()))
+    pub fn follow_prefix(&self, prefix: Option<(Arc<Rules>, PrefixId)>) {
+        let (keymap, situation) = (self.keymap(), self.situation());
+        let prefix = prefix.filter(|(rules, _)| Arc::ptr_eq(rules, &keymap.rules));
+        let hint = prefix.and_then(|(rules, prefix)| {
+            let (mut parent, mut entries) = (None, Vec::<(String, String)>::new());
+            let applies = |table: &Table| {
+                table.scope == Scope::Prefix(prefix) && table.condition.holds(&situation)
+            };
+            for (id, table) in (0..).zip(&rules.tables).filter(|(_, table)| applies(table)) {
+                parent = keymap.parent(id);
+                for (at, binding) in (0..).zip(&table.bindings) {
+                    let (keys, origin) =
+                        (binding.trigger.to_string(), keymap.origin(BindingId(id, at)));
+                    entries.retain(|(earlier, _)| *earlier != keys);
+                    entries.extend(
+                        (binding.action != Action::Pass)
+                            .then(|| (keys, self.caption(&origin.summary))),
+                    );
+                }
+            }
+            Some((keymap.keys_of(parent?), entries))
         });
         let mut goings = self.goings.borrow_mut();
         if goings.hint.is_some() || hint.is_none() {

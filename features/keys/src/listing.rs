@@ -1,9 +1,9 @@
 //! Every table, with which are active and which of their bindings can never win.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use deskhand_core::config::Lines;
-use deskhand_key_engine::{Action, BindingId, Condition, Scope, Situation, TableId, Trigger};
+use deskhand_key_engine::{Action, Binding, BindingId, Condition, Scope, Situation, TableId};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -28,40 +28,57 @@ pub struct ListedBinding {
 }
 
 pub fn list(keymap: &Keymap, situation: &Situation, lines: &Lines) -> Vec<ListedTable> {
-    let rules = &keymap.rules;
-    let tables = (0..rules.tables.len() as TableId).zip(&rules.tables);
-    // From the winner down, with the triggers that are spoken for.
-    let mut taken = HashMap::<_, Vec<_>>::new();
-    let listed =
-        tables.rev().filter(|(_, table)| table.scope != Scope::Prefix).map(|(id, table)| {
-            let (active, mut bindings) = (table.condition.holds(situation), Vec::new());
-            for (at, binding) in table.bindings.iter().enumerate().rev() {
-                let (trigger, device) = (&binding.trigger, &table.condition.device);
-                let later = taken.entry((table.scope, &trigger.keys)).or_default();
-                let shadowed = active
-                    && later.iter().any(|(later, only): &(&Trigger, &Option<_>)| {
-                        later.covers(trigger) && (only.is_none() || *only == device)
-                    });
-                later.extend((active && !shadowed).then_some((trigger, device)));
-                add(keymap, BindingId(id, at as u32), shadowed, lines, &mut bindings);
+    let (shadowed, mut listed) = (shadowed(keymap, situation), Vec::<ListedTable>::new());
+    // A prefix's tables follow the one that they were written in.
+    for (id, table) in (0..).zip(&keymap.rules.tables) {
+        if keymap.parent(id).is_none() {
+            let (when, active) = (conditions(keymap, id), table.condition.holds(situation));
+            listed.push(ListedTable { when, active, bindings: Vec::new() });
+        }
+        let own =
+            (0..).zip(&table.bindings).filter(|(_, it)| !matches!(it.action, Action::Prefix(_)));
+        let bindings = own.map(|(at, _)| {
+            let (id, origin) = (BindingId(id, at), keymap.origin(BindingId(id, at)));
+            let mut strokes = std::iter::successors(Some(id), |id| keymap.parent(id.0));
+            ListedBinding {
+                keys: keymap.keys_of(id),
+                action: origin.summary.clone(),
+                line: lines.of(&origin.path),
+                shadowed: strokes.any(|stroke| shadowed.contains(&stroke)),
             }
-            bindings.reverse();
-            ListedTable { when: conditions(keymap, id), active, bindings }
         });
-    let mut listed: Vec<_> = listed.filter(|table| !table.bindings.is_empty()).collect();
-    listed.reverse();
+        if let Some(table) = listed.last_mut() {
+            table.bindings.extend(bindings);
+        }
+    }
+    listed.retain(|table| !table.bindings.is_empty());
+    listed.iter_mut().for_each(|table| table.bindings.sort_by_key(|binding| binding.line));
     listed
 }
 
-/// A prefix stands for all that follows it. The last comes first.
-fn add(keymap: &Keymap, id: BindingId, shadowed: bool, lines: &Lines, to: &mut Vec<ListedBinding>) {
-    if let Action::Prefix(table) = keymap.rules.binding(id).action {
-        let all = 0..keymap.rules.table(table).bindings.len() as u32;
-        return all.rev().for_each(|at| add(keymap, BindingId(table, at), shadowed, lines, to));
+fn shadowed(keymap: &Keymap, situation: &Situation) -> HashSet<BindingId> {
+    let (mut winners, mut shadowed) = (HashMap::<_, Vec<(&Binding, _)>>::new(), HashSet::new());
+    let tables = keymap.rules.tables.iter().enumerate().rev();
+    for (id, table) in tables.filter(|(_, table)| table.condition.holds(situation)) {
+        for (at, binding) in table.bindings.iter().enumerate().rev() {
+            let (keys, device) = (&binding.trigger.keys, table.condition.device.as_ref());
+            // A chord's keys may be written in any order.
+            let later =
+                winners.entry((table.scope, keys.first().filter(|_| keys.len() == 1))).or_default();
+            let is_shadowed = later.iter().any(|(later, only): &(_, Option<_>)| {
+                let shares_prefix =
+                    matches!(later.action, Action::Prefix(_)) && later.action == binding.action;
+                later.trigger.covers(&binding.trigger)
+                    && !shares_prefix
+                    && only.is_none_or(|it| Some(it) == device)
+            });
+            match is_shadowed {
+                true => drop(shadowed.insert(BindingId(id as u32, at as u32))),
+                false => later.push((binding, device)),
+            }
+        }
     }
-    let origin = keymap.origin(id);
-    let (keys, action) = (keymap.keys_of(id), origin.summary.clone());
-    to.push(ListedBinding { keys, action, line: lines.of(&origin.path), shadowed });
+    shadowed
 }
 
 fn conditions(keymap: &Keymap, id: TableId) -> Map<String, Value> {

@@ -192,6 +192,9 @@ impl Simulation {
         let (name, motions): (_, &[_]) = match word.split_at_checked(1) {
             Some(("+", name)) => (name, &[Motion::Press]),
             Some(("-", name)) => (name, &[Motion::Release]),
+            _ if word.len() > 1 && word.parse::<u64>().is_ok() => {
+                return Err(format!("did you mean `{word}ms`?"));
+            }
             _ => (word, &[Motion::Press, Motion::Release]),
         };
         let key =

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use deskhand_desktop::{Chord, Key, Modifiers};
+use deskhand_desktop::{Chord, Key, KeyCode, Layout, Modifiers};
 use deskhand_key_engine::{Edge, Held, KeyName, Trigger};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ pub enum Hotkey {
     /// The desktop can bind it.
     Chord(Chord),
     /// Only the key engine can tell it, as with `Double-Shift` or `RAlt-K`. What `Hyper` stands for
-    /// is the engine's to say, so that is kept as it was written.
+    /// is the engine's to say, so that word is kept.
     Engine(String),
 }
 
@@ -36,18 +36,27 @@ impl TryFrom<String> for GlobalKey {
             Err(as_chord) => {
                 let strokes =
                     Trigger::parse_all(&text, Held::HYPER).map_err(|it| it.to_string())?;
-                let types = match (&strokes[0], &*strokes[0].keys) {
-                    (Trigger { edge: Edge::Press, .. }, [KeyName::EitherModifier(_)]) => {
+                let Trigger { edge, modifiers, keys } = &strokes[0];
+                let is_plain = *edge == Edge::Press
+                    && Held::LEFT_SHIFT.both_sides().contains(modifiers.keys());
+                let types = match **keys {
+                    [KeyName::EitherModifier(_)] if *edge == Edge::Press => {
                         return Err(as_chord.to_string());
                     }
-                    (first, [KeyName::Character(_)]) => {
-                        Held::LEFT_SHIFT.both_sides().contains(first.modifiers.keys())
+                    [KeyName::Character(_) | KeyName::Modifier(_)] => is_plain,
+                    [KeyName::Place(key)] => {
+                        is_plain && (Layout::default().types_with(key) || key == KeyCode::BACKSPACE)
                     }
                     _ => false,
                 };
                 let tidy = strokes.iter().map(Trigger::to_string).collect::<Vec<_>>().join(" ");
-                let has_hyper = text.to_lowercase().contains("hyper");
-                (Hotkey::Engine(if has_hyper { text.trim().into() } else { tidy }), types)
+                let says = |word| text.to_lowercase().contains(word);
+                let name = match (says("hyper"), says("shift")) {
+                    (true, true) => text.trim().into(),
+                    (true, false) => tidy.replace("Ctrl-Shift-Alt-Win-", "Hyper-"),
+                    (false, _) => tidy,
+                };
+                (Hotkey::Engine(name), types)
             }
         };
         if types {

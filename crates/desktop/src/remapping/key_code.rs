@@ -16,6 +16,8 @@ impl KeyCode {
     pub const LEFT_ALT: Self = Self(56);
     pub const SPACE: Self = Self(57);
     pub const CAPS_LOCK: Self = Self(58);
+    pub const NUM_LOCK: Self = Self(69);
+    pub const SCROLL_LOCK: Self = Self(70);
     pub const RIGHT_CTRL: Self = Self(97);
     pub const RIGHT_ALT: Self = Self(100);
     pub const YEN: Self = Self(124);

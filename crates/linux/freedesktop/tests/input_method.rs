@@ -5,12 +5,14 @@ use std::{
     path::PathBuf,
     sync::{Arc, Mutex},
     thread,
-    time::{Duration, Instant},
 };
 
 use deskhand_desktop::{InputMethod, Watch};
-use deskhand_harness::{Desktop, Process, Session, run, wait_for_eq, wait_until};
+use deskhand_harness::{Desktop, Process, Session, run, wait_for, wait_for_eq, wait_until};
 use zbus::{blocking::connection::Builder, interface, object_server::SignalEmitter};
+
+/// A blinking caret changes no more of the screen's width than this.
+const CARET: u32 = 4;
 
 struct Ours {
     input_method: Arc<dyn InputMethod>,
@@ -35,9 +37,7 @@ impl Ours {
 
     #[track_caller]
     fn switch(&self, on: bool) {
-        let began = Instant::now();
         assert_eq!(self.input_method.switch(on), Ok(()));
-        eprintln!("switched to {on} in {:?}", began.elapsed());
         self.sees(Some(on));
     }
 
@@ -74,18 +74,25 @@ impl<'a> Editor<'a> {
     /// Switching off in the middle of a word keeps the word, and adds nothing to it.
     fn loses_nothing(&self, ours: &Ours) {
         ours.switch(true);
-        self.session.type_text("nihon");
-        self.session.type_text("go");
-        // A preedit cannot be read from outside, and keys reach it some time after the server.
-        thread::sleep(Duration::from_secs(2));
+        // Keys reach the input method some time after the server, and a preedit can only be seen.
+        let mut width = 0;
+        for syllable in ["a", "i", "u"] {
+            let before = self.session.screenshot();
+            self.session.type_text(syllable);
+            width = wait_for("the preedit to grow", || {
+                let change = self.session.screenshot().changed_since(&before)?;
+                Some(change.x + change.width as i32)
+                    .filter(|end| change.width > CARET && *end > width)
+            });
+        }
         ours.switch(false);
         self.session.type_text("abc");
-        self.holds("にほんごabc");
+        self.holds("あいうabc");
         ours.switch(true);
         ours.switch(false);
         ours.switch(true);
         self.session.type_text("ka\n");
-        self.holds("にほんごabcか");
+        self.holds("あいうabcか");
     }
 }
 
@@ -224,7 +231,7 @@ fn full_ibus_is_followed_and_switched() {
     }
     session.press("Ctrl-,");
     session.type_text("ka\n");
-    editor.holds("にほんごabcかカ");
+    editor.holds("あいうabcかカ");
     // It exits with 1 even when it has switched.
     run(session.command("ibus").args(["engine", "xkb:us::eng"]));
     ours.sees(Some(false));
@@ -232,7 +239,7 @@ fn full_ibus_is_followed_and_switched() {
     ours.switch(false);
     ours.switch(true);
     session.type_text("ki\n");
-    editor.holds("にほんごabcかカキ");
+    editor.holds("あいうabcかカキ");
 
     let latecomer = Ours::of(&session);
     latecomer.sees(None);

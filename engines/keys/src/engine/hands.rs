@@ -51,6 +51,8 @@ pub struct Down {
     pub index: Option<Rc<Index>>,
     /// The binding of its release that matched at its press.
     pub counterpart: Option<BindingId>,
+    /// A chord has no release to bind, so what its steps hold ends with it.
+    pub undoes: Option<BindingId>,
     /// The key that holds what their chord does.
     pub leader: Option<Finger>,
 }
@@ -70,6 +72,7 @@ impl Down {
             is_tap: false,
             index: None,
             counterpart: None,
+            undoes: None,
             leader: None,
         }
     }

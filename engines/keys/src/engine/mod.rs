@@ -18,9 +18,10 @@ use deskhand_desktop::{Device, DeviceId, KeyCode, Layout, Motion};
 use self::{
     hands::{Event, Finger, Hands},
     recorder::Recorder,
+    weigh::Haste,
 };
 use crate::{
-    Control, News, Places, Request, Rules, Sink, Situation, TableId, Time,
+    Control, News, Places, PrefixId, Request, Rules, Sink, Situation, Time,
     index::Index,
     player::{Op, Player},
 };
@@ -44,11 +45,13 @@ pub struct Engine {
     devices: Vec<Device>,
     mode: Mode,
     is_tracing: bool,
+    /// As it was last told.
+    now: Time,
     /// The keys that are really down, before anything is decided.
     fingers: Vec<Finger>,
     hands: Hands,
-    /// The table that applies to the next key, and until when.
-    prefix: Option<(TableId, Option<Time>)>,
+    /// The prefix that applies to the next key, and until when.
+    prefix: Option<(PrefixId, Option<Time>)>,
     /// For each layer that is toggled on, its rank.
     toggled: Vec<Option<u32>>,
     /// Ranks layers by when they became active.
@@ -68,6 +71,7 @@ impl Engine {
             devices: Vec::new(),
             mode: Mode::Active,
             is_tracing: false,
+            now: Time::ZERO,
             fingers: Vec::with_capacity(hands::USUAL_MOST),
             hands: Hands::new(),
             prefix: None,
@@ -96,12 +100,13 @@ impl Engine {
     /// Passes a press on as it is, with no look-up.
     pub fn press_untouched(&mut self, device: DeviceId, code: KeyCode) {
         let mode = std::mem::replace(&mut self.mode, Mode::Paused);
-        self.key(Time::ZERO, device, code, Motion::Press);
+        self.key(self.now, device, code, Motion::Press);
         self.mode = mode;
     }
 
     pub fn key(&mut self, now: Time, device: DeviceId, code: KeyCode, motion: Motion) {
         let finger = Finger { device, code };
+        self.now = now;
         let known = self.fingers.iter().position(|it| *it == finger);
         let motion = match (known, motion) {
             (None, Motion::Press) if code.0 < KeyCode::COUNT => {
@@ -115,13 +120,12 @@ impl Engine {
             }
             (Some(_), _) => Motion::Repeat,
         };
-        if motion == Motion::Press && self.is_escape(code) {
+        if motion == Motion::Press && self.is_escape_chord(code) {
             return self.control(Control::Pause);
         }
         if self.mode == Mode::Active {
-            let is_esc = [code, self.index.facts(code).replacement].contains(&KeyCode::ESCAPE);
-            if is_esc && motion == Motion::Press && self.player.has_long_batch(now) {
-                return self.abort_batches();
+            if motion == Motion::Press && self.is_ended_by(code) {
+                return;
             }
             self.record(now, finger, motion);
         }
@@ -135,14 +139,16 @@ impl Engine {
 
     /// A button or a wheel.
     pub fn pointer_used(&mut self, now: Time) {
-        self.settle(now, true);
+        self.settle(now, Haste::Pointer);
         self.hands.interrupt();
+        self.hands.unstick();
     }
 
     /// Runs the timers that are due, and plays as much as it may.
     pub fn run(&mut self, now: Time, sink: &mut impl Sink) {
+        self.now = now;
         if self.hands.deadline.is_some_and(|due| due <= now) {
-            self.settle(now, false);
+            self.settle(now, Haste::None);
         }
         self.expire_prefix(now);
         self.player.play(now, sink);
@@ -229,9 +235,23 @@ impl Engine {
         self.player.configure(places.clone(), &rules);
         let active = Index::active_in(&rules, &self.situation);
         self.index = Index::new(rules, places, active, &self.devices).into();
+        if self.prefix.is_some_and(|(prefix, _)| !self.index.continues(prefix)) {
+            self.arm(None, Time::ZERO);
+        }
     }
 
-    fn is_escape(&self, pressed: KeyCode) -> bool {
+    /// Esc ends a long batch, and does nothing else then.
+    fn is_ended_by(&mut self, key: KeyCode) -> bool {
+        let ends = key == KeyCode::ESCAPE
+            && !self.recorder.is_playing
+            && self.player.has_long_batch(self.now);
+        if ends {
+            self.abort_batches();
+        }
+        ends
+    }
+
+    fn is_escape_chord(&self, pressed: KeyCode) -> bool {
         let is_down = |code: &KeyCode| self.fingers.iter().any(|finger| finger.code == *code);
         ESCAPE_CHORD.contains(&pressed) && ESCAPE_CHORD.iter().all(is_down)
     }
@@ -246,14 +266,14 @@ impl Engine {
             self.follow_up(event);
         } else if motion != Motion::Repeat {
             self.hands.waiting.push_back(event);
-            self.settle(time, false);
+            self.settle(time, Haste::None);
         }
     }
 
     /// Releases all that is held, once what has been typed is out. Keys that are still down do
     /// nothing more until they are pressed again.
     fn let_go(&mut self) {
-        self.settle(Time::MAX, false);
+        self.settle(self.now, Haste::LettingGo);
         self.hands.clear();
         self.arm(None, Time::ZERO);
         self.push(Op::ReleaseAll);
@@ -266,11 +286,12 @@ impl Engine {
         self.let_go();
     }
 
-    fn arm(&mut self, table: Option<TableId>, now: Time) {
-        if table.is_some() || self.prefix.is_some() {
+    fn arm(&mut self, prefix: Option<PrefixId>, now: Time) {
+        if prefix.is_some() || self.prefix.is_some() {
             let rules = &self.index.rules;
-            self.prefix = table.map(|table| (table, rules.timing.prefix.map(|limit| now + limit)));
-            self.tell(News::Prefix(table.map(|table| (rules.clone(), table))));
+            self.prefix =
+                prefix.map(|prefix| (prefix, rules.timing.prefix.map(|limit| now + limit)));
+            self.tell(News::Prefix(prefix.map(|prefix| (rules.clone(), prefix))));
         }
     }
 

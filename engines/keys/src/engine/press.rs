@@ -8,14 +8,14 @@ use super::{
     weigh::Meaning,
 };
 use crate::{
-    Action, BindingId, Edge, Held, Holdable, News, Step,
+    Action, BindingId, Edge, Held, Holdable, News, Scope, Step,
     index::{Candidate, Index, Query, Slot},
     player::Op,
 };
 
 impl Engine {
     pub(super) fn query(&self, event: Event) -> Query {
-        let (prefix, held) = (self.prefix.map(|(table, _)| table), self.hands.in_effect());
+        let (prefix, held) = (self.prefix.map(|(prefix, _)| prefix), self.hands.in_effect());
         Query { prefix, device: event.finger.device, key: event.key, held }
     }
 
@@ -62,10 +62,15 @@ impl Engine {
             Action::Steps(steps) => *rank > 0 && matches!(**steps, [] | [Step::Tap(..)]),
             action => action.is_role(),
         };
+        // A hotkey is the desktop's, and still fires when the key is tapped.
+        let yields_to = |exact: (u32, BindingId), loose: (u32, BindingId)| {
+            exact.0 < loose.0
+                || exact < loose && self.index.rules.binding(exact.1).action == Action::Pass
+        };
         let loose = (!query.held.is_empty())
             .then(|| self.find(&self.index, Edge::Press, Query { held: Held::NONE, ..query }))
             .flatten()
-            .filter(|loose| is_loose(loose) && exact.is_none_or(|exact| exact.0 < loose.0));
+            .filter(|loose| is_loose(loose) && exact.is_none_or(|exact| yields_to(exact, *loose)));
         match (loose, exact) {
             (Some(loose), _) => Some(Found { id: loose.1, keeps_modifiers: true }),
             (None, exact) => exact.map(|exact| Found {
@@ -99,13 +104,16 @@ impl Engine {
         let facts = index.facts(event.key);
         if self.mode != Mode::Active {
             down.modifiers = index.places.modifier_at(event.key);
-        } else if !is_chord {
+        } else if is_chord {
+            down.undoes = found.map(|found| found.id);
+        } else {
             if action.is_none() || facts.is_made_modifier && !action.is_some_and(Action::is_role) {
                 (down.modifiers, down.is_lazy) = (facts.modifier, facts.is_hyper);
             }
             if [Edge::Release, Edge::LoneTap].iter().any(|edge| facts.has(Slot::Edge(*edge))) {
                 down.index = Some(index.clone());
-                down.counterpart = self.find(&index, Edge::Release, query).map(|(_, id)| id);
+                let find = |held| self.find(&index, Edge::Release, Query { held, ..query });
+                down.counterpart = find(query.held).or_else(|| find(Held::NONE)).map(|(_, id)| id);
             }
         }
         match action {
@@ -121,11 +129,16 @@ impl Engine {
         let (is_modifier, was_armed) = (down.holds_something(), self.prefix.is_some());
         if is_modifier {
             self.hands.last_tap = None;
+            if found.is_some_and(|it| matches!(index.rules.table(it.id.0).scope, Scope::Prefix(_)))
+            {
+                self.arm(None, event.time);
+            }
         } else {
             self.hands.interrupt();
             self.hands.last_typed = Some(event.time);
             self.arm(None, event.time);
         }
+        let is_shown = down.modifiers.overlaps(Held::REAL) && !down.is_lazy;
         self.hands.lone = Some(event.finger);
         self.hands.down.push(down);
         if is_modifier {
@@ -133,8 +146,8 @@ impl Engine {
         }
         match (found, action) {
             (Some(found), Some(action)) => self.start(event, found, action, is_modifier),
-            _ if is_modifier => {}
-            _ if was_armed => self.push(Op::Swallowed),
+            _ if is_modifier && is_shown => {}
+            _ if is_modifier || was_armed => self.push(Op::Swallowed),
             _ => self.pass(event.key),
         }
         if !is_modifier {
@@ -167,6 +180,9 @@ impl Engine {
     }
 
     fn pass(&mut self, code: KeyCode) {
+        if self.is_ended_by(code) {
+            return;
+        }
         self.last_down(|down| down.passed = Some(code));
         self.recorder.has_output_since_rest = true;
         let sticky = self.hands.sticky_modifiers & Held::REAL;

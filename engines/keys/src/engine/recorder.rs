@@ -5,6 +5,7 @@ use deskhand_desktop::Motion;
 use super::{
     Engine, Mode,
     hands::{Finger, Hands},
+    weigh::Haste,
 };
 use crate::{Control, Held, News, Time, player::Op};
 
@@ -37,22 +38,33 @@ impl Recorder {
         }
     }
 
-    /// Those are the keys that started and stopped the recording, and any held across its ends.
+    /// Those are the keys that started and stopped the recording, and any that were held across
+    /// its ends or across a lock.
     fn drop_unpaired(&mut self) {
-        let all = self.events.clone();
-        let has = |events: &[(Time, Finger, Motion)], finger, motion| {
-            events.iter().any(|event| (event.1, event.2) == (finger, motion))
-        };
-        let mut positions = 0..;
-        self.events.retain(|(_, finger, _)| {
+        let (all, mut positions) = (self.events.clone(), 0..);
+        self.events.retain(|(_, finger, motion)| {
             let at = positions.next().unwrap_or_default();
-            has(&all[..=at], *finger, Motion::Press) && has(&all[at..], *finger, Motion::Release)
+            let edge = |event: &(Time, Finger, Motion)| {
+                Some(event.2).filter(|motion| event.1 == *finger && *motion != Motion::Repeat)
+            };
+            let (before, after) =
+                (all[..at].iter().rev().find_map(edge), all[at + 1..].iter().find_map(edge));
+            (*motion == Motion::Press || before == Some(Motion::Press))
+                && (*motion == Motion::Release || after == Some(Motion::Release))
         });
     }
 }
 
 impl Engine {
     pub fn control(&mut self, control: Control) {
+        if control == Control::Pause {
+            self.drop_everything();
+        }
+        self.obey(control);
+    }
+
+    /// As a step, which leaves the steps before it to finish.
+    pub(super) fn obey(&mut self, control: Control) {
         let Recorder { is_recording, is_playing, .. } = self.recorder;
         let is_empty = self.recorder.events.is_empty();
         let warning = match control {
@@ -60,7 +72,8 @@ impl Engine {
             _ if is_playing => return,
             Control::Pause => {
                 self.stop_recording();
-                self.set_mode(Mode::Paused);
+                self.mode = Mode::Paused;
+                self.let_go();
                 return self.tell(News::Paused);
             }
             Control::StopMacro => return self.stop_recording(),
@@ -114,6 +127,15 @@ impl Engine {
             if !self.recorder.has_output_since_rest {
                 self.recorder.events.truncate(self.recorder.rest);
             }
+            // The key that stops it may be up again by the time that it is decided.
+            let events = &mut self.recorder.events;
+            let is_the_stop =
+                |it: &(_, Finger, Motion)| Some(it.1) == self.hands.lone && it.2 == Motion::Press;
+            if let Some(at) =
+                events.iter().rposition(is_the_stop).filter(|_| self.recorder.has_output_since_rest)
+            {
+                events.remove(at);
+            }
             self.recorder.drop_unpaired();
             self.tell(News::Recording(false));
         }
@@ -129,7 +151,7 @@ impl Engine {
             let (time, finger, motion) = self.recorder.events[at];
             self.feed(time, finger, motion);
         }
-        self.settle(Time::MAX, false);
+        self.settle(Time::MAX, Haste::None);
         self.hands.clear();
         self.arm(None, Time::ZERO);
         self.recorder.is_playing = false;

@@ -62,6 +62,9 @@ impl Engine {
         self.hands.down.iter_mut().for_each(|other| {
             other.leader.take_if(|leader| *leader == down.finger);
         });
+        if let Some(chord) = down.undoes {
+            self.unpin(chord, true);
+        }
         if let Some(what) = down.sticks {
             self.stick(what);
         }
@@ -86,7 +89,8 @@ impl Engine {
         }
         let doubled = self.double_tap(&down, event, is_lone, query);
         if let Some(missed) = down.counterpart.filter(|it| released != Some(*it)) {
-            self.release_only(missed);
+            // What the press holds must come up, even though its counterpart no longer matches.
+            self.unpin(missed, false);
         }
         let index = self.index.clone();
         for id in [released, tapped, doubled].into_iter().flatten() {
@@ -95,14 +99,21 @@ impl Engine {
         }
     }
 
-    /// What the press holds down must come up, even though its counterpart no longer matches.
-    fn release_only(&mut self, counterpart: BindingId) {
+    /// Lets go of the keys and buttons that a binding presses, or of those that it releases.
+    fn unpin(&mut self, binding: BindingId, of_presses: bool) {
         let index = self.index.clone();
-        let Action::Steps(steps) = &index.rules.binding(counterpart).action else { return };
+        let Action::Steps(steps) = &index.rules.binding(binding).action else { return };
         for step in steps {
-            if matches!(step, Step::Release(_) | Step::Button { down: false, .. }) {
-                self.queue_steps(std::slice::from_ref(step), false);
-            }
+            self.push(match (step, of_presses) {
+                (Step::Press(_, key), true) | (Step::Release(key), false) => {
+                    Op::Unpin(index.places.code(*key))
+                }
+                (Step::Button { button, down }, _) if *down == of_presses => {
+                    Op::Button(*button, false)
+                }
+                _ => continue,
+            });
+            self.push(Op::Restore);
         }
     }
 

@@ -10,12 +10,13 @@ impl Engine {
     pub(super) fn act(&mut self, action: &Action, now: Time) {
         match action {
             Action::Steps(steps) => return self.queue_steps(steps, false),
-            Action::Prefix(table) => self.arm(Some(*table), now),
+            Action::Prefix(prefix) => self.arm(Some(*prefix), now),
             Action::Toggle(layer) => {
                 let rank = self.next_rank();
                 let toggled = &mut self.toggled[*layer as usize];
                 *toggled = toggled.is_none().then_some(rank);
             }
+            Action::Sticky(what) if self.hands.unstick_one(*what) => {}
             Action::Sticky(what) => self.stick(*what),
             Action::Pass | Action::Hold(_) | Action::TapHold(_) => return,
         }
@@ -38,6 +39,15 @@ impl Engine {
     pub(super) fn queue_steps(&mut self, steps: &[Step], keeps_modifiers: bool) {
         let kept = if keeps_modifiers { self.hands.in_effect() & Held::REAL } else { Held::NONE };
         self.push(Op::Swallowed);
+        let lone_key = match steps {
+            [Step::Tap(modifiers, key)] => Some((*modifiers, self.index.places.code(*key))),
+            _ => None,
+        };
+        if lone_key.is_some_and(|(modifiers, key)| modifiers.is_empty() && self.is_ended_by(key)) {
+            return;
+        }
+        // A single key counts as typing, and outlasts the end of a batch ahead of it.
+        let is_batch = lone_key.is_none() || self.recorder.is_playing;
         for step in steps {
             let places = &self.index.places;
             let op = match *step {
@@ -59,12 +69,12 @@ impl Engine {
                 Step::Scroll { right, up } => Op::Scroll(Output::Scroll { right, up }),
                 Step::Request { ref request, .. } => Op::Request(request.clone()),
                 Step::Control(control) => {
-                    self.control(control);
+                    self.obey(control);
                     continue;
                 }
             };
             self.recorder.has_output_since_rest = true;
-            self.player.push(op, true);
+            self.player.push(op, is_batch);
         }
         self.push(Op::Restore);
     }

@@ -9,7 +9,10 @@ use super::{
     Engine, Mode,
     hands::{Event, Found},
 };
-use crate::{Action, Decide, TapHold, Time, index::Slot};
+use crate::{
+    Action, Decide, Held, TapHold, Time,
+    index::{Candidate, Query, Slot},
+};
 
 pub enum Meaning {
     Plain(Option<Found>),
@@ -19,12 +22,22 @@ pub enum Meaning {
     Chord(Found, usize),
 }
 
+/// Why a press cannot wait for its deadline.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Haste {
+    None,
+    /// A click, which a tap-hold is taken to modify.
+    Pointer,
+    /// All is about to be released, so what was pressed is typed.
+    LettingGo,
+}
+
 /// When it will be decided at the latest.
 struct Undecided(Time);
 
 impl Engine {
     /// Handles the waiting events up to the first that is still undecided.
-    pub(super) fn settle(&mut self, now: Time, is_pointer_used: bool) {
+    pub(super) fn settle(&mut self, now: Time, haste: Haste) {
         self.hands.deadline = None;
         while let Some(&event) = self.hands.waiting.front() {
             if event.motion != Motion::Press {
@@ -33,7 +46,7 @@ impl Engine {
                 continue;
             }
             self.expire_prefix(event.time);
-            match self.weigh(event, now, is_pointer_used) {
+            match self.weigh(event, now, haste) {
                 Ok(meaning) => {
                     self.hands.waiting.pop_front();
                     self.press(event, meaning);
@@ -62,30 +75,52 @@ impl Engine {
         true
     }
 
-    fn weigh(&self, press: Event, now: Time, is_pointer_used: bool) -> Result<Meaning, Undecided> {
+    fn weigh(&self, press: Event, now: Time, haste: Haste) -> Result<Meaning, Undecided> {
         if self.mode != Mode::Active {
             return Ok(Meaning::Plain(None));
         }
-        let now = if is_pointer_used { Time::MAX } else { now };
         if self.index.facts(press.key).has(Slot::ChordMember)
-            && let Some(chord) = self.weigh_chords(press, now)?
+            && let Some(chord) =
+                self.weigh_chords(press, if haste == Haste::None { now } else { Time::MAX })?
         {
             return Ok(chord);
         }
         let found = self.find_press(press);
         match found.map(|found| (found, &self.index.rules.binding(found.id).action)) {
-            Some((found, Action::TapHold(key))) => match self.is_tap(key, press, now)? {
-                true => Ok(Meaning::Tap(found)),
-                false => Ok(Meaning::Hold(found)),
+            Some((found, Action::TapHold(key))) => match (self.is_tap(key, press, now), haste) {
+                (Ok(true), _) | (Err(_), Haste::LettingGo) => Ok(Meaning::Tap(found)),
+                (Ok(false), _) => Ok(Meaning::Hold(found)),
+                (Err(_), Haste::Pointer) if key.decide != Decide::Nothing => {
+                    Ok(Meaning::Hold(found))
+                }
+                (Err(undecided), _) => Err(undecided),
             },
             _ => Ok(Meaning::Plain(found)),
         }
     }
 
+    /// Those that act as modifiers work under any others.
+    fn chords_with(&self, press: Event) -> impl Iterator<Item = (u32, &Candidate)> {
+        let (query, index) = (self.query(press), &*self.index);
+        let plain = (!query.held.is_empty()).then_some(Query { held: Held::NONE, ..query });
+        let plain =
+            plain.into_iter().flat_map(|query| self.matches(index, Slot::ChordMember, query));
+        let roles = plain.filter(|(_, chord)| index.rules.binding(chord.id).action.is_role());
+        roles.chain(self.matches(index, Slot::ChordMember, query))
+    }
+
     fn weigh_chords(&self, first: Event, now: Time) -> Result<Option<Meaning>, Undecided> {
         let deadline = first.time + self.index.rules.timing.chord;
         let mut best = None;
-        for (rank, chord) in self.matches(&self.index, Slot::ChordMember, self.query(first)) {
+        for (rank, chord) in self.chords_with(first) {
+            let overrides = |(other_rank, other): (u32, &Candidate)| {
+                other.members == chord.members && (other_rank, other.id) > (rank, chord.id)
+            };
+            if self.index.rules.binding(chord.id).action == Action::Pass
+                || self.chords_with(first).any(overrides)
+            {
+                continue;
+            }
             let members = chord.members.as_deref().unwrap_or_default();
             let (mut pressed, mut is_open) = (0u8, now < deadline);
             for event in &self.hands.waiting {
@@ -109,7 +144,6 @@ impl Engine {
                 return Err(Undecided(deadline));
             }
         }
-        let best = best.filter(|(_, id)| self.index.rules.binding(*id).action != Action::Pass);
         Ok(best.map(|((keys, _), id)| Meaning::Chord(Found { id, keeps_modifiers: false }, keys)))
     }
 

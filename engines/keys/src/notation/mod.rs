@@ -47,7 +47,7 @@ pub(crate) fn bad<T>(cause: impl Into<String>, advice: impl Into<String>) -> Res
 }
 
 /// Splits at blanks, but for those beside a `-` or `+`.
-fn strokes(text: &str) -> Vec<String> {
+fn strokes(text: &str) -> Result<Vec<String>, BadChord> {
     let mut strokes: Vec<String> = Vec::new();
     for word in text.split_whitespace() {
         match strokes.last_mut() {
@@ -57,7 +57,23 @@ fn strokes(text: &str) -> Vec<String> {
             _ => strokes.push(word.into()),
         }
     }
-    strokes
+    // As a prefix it would take every shortcut that has that modifier.
+    if strokes
+        .iter()
+        .rev()
+        .skip(1)
+        .any(|stroke| is_modifier(stroke) && !stroke.contains(['-', '+']))
+    {
+        let advice = format!("did you mean `{:.40}`?", strokes.join("-"));
+        return bad("a blank follows a modifier", advice);
+    }
+    Ok(strokes)
+}
+
+/// Whether it ends in a modifier's long name.
+fn is_modifier(part: &str) -> bool {
+    let word = part.rsplit('-').next().unwrap_or_default();
+    word.len() > 2 && Pattern::named(word, Held::HYPER).is_some()
 }
 
 /// The parts between `separator`s. One at the very end that follows nothing is the key itself.
@@ -77,10 +93,6 @@ fn parts(text: &str, separator: char) -> Vec<&str> {
 /// The keys of a chord. `Ctrl+K`, as other programs write a shortcut, is one key with a modifier;
 /// `A+S` is two letters.
 fn members(stroke: &str) -> Vec<String> {
-    let is_modifier = |part: &str| {
-        let word = part.rsplit('-').next().unwrap_or_default();
-        word.len() > 2 && Pattern::named(word, Held::HYPER).is_some()
-    };
     let parts = parts(stroke, '+');
     match parts.split_last() {
         Some((key, before)) if !is_modifier(key) && before.iter().all(|it| is_modifier(it)) => {
@@ -105,7 +117,17 @@ impl Pattern {
                 return Ok(all.and(one));
             }
             let names: Vec<_> = Self::names().chain(["Double".into()]).collect();
-            let advice = closest(word, names.iter().map(String::as_str))
+            let elsewhere = [
+                ("AltGr", "RAlt"),
+                ("Meta", "Super"),
+                ("Mod4", "Super"),
+                ("Mod1", "Alt"),
+                ("Option", "Alt"),
+            ];
+            let known = elsewhere.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+            let advice = known
+                .map(|(_, ours)| ours)
+                .or_else(|| closest(word, names.iter().map(String::as_str)))
                 .map_or("use `Ctrl`, `Alt`, `Shift`, `Super` or `User0`".into(), |name| {
                     format!("did you mean `{name}`?")
                 });
@@ -121,7 +143,7 @@ impl Expression {
             [one] => Self::parse(one, hyper),
             _ => bad(format!("`{stroke:.40}` cannot be sent"), "write the keys as a list"),
         };
-        match &strokes(text)[..] {
+        match &strokes(text)?[..] {
             [] => bad("there is no key", "write `[]` for a key that does nothing"),
             strokes => strokes.iter().map(one).collect(),
         }
@@ -152,7 +174,7 @@ impl Expression {
 impl Trigger {
     /// The strokes that are pressed one after another. There is at least one.
     pub fn parse_all(text: &str, hyper: Held) -> Result<Vec<Self>, BadChord> {
-        match &strokes(text)[..] {
+        match &strokes(text)?[..] {
             [] => bad("there is no key", "write one, as in `Ctrl-A`"),
             strokes => strokes.iter().map(|stroke| Self::parse(stroke, hyper)).collect(),
         }
@@ -257,6 +279,8 @@ mod tests {
             ("KEY_VOLUME_UP", "`KEY_VOLUME_UP` is not a key; did you mean `KEY_VOLUMEUP`?"),
             ("VolumeUp", "`VolumeUp` is not a key; did you mean `KEY_VOLUMEUP`?"),
             ("LShfit", "`LShfit` is not a key; did you mean `LShift`?"),
+            ("AltGr-E", "`AltGr` is not a modifier; did you mean `RAlt`?"),
+            ("Ctrl Shift T", "a blank follows a modifier; did you mean `Ctrl-Shift-T`?"),
             ("Dobule-Shift", "`Dobule` is not a modifier; did you mean `Double`?"),
         ] {
             assert_eq!(read(text), complaint);

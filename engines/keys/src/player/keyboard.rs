@@ -57,6 +57,11 @@ impl Keyboard {
         self.keys.get(usize::from(code.0)).is_some_and(|key| key.is_down)
     }
 
+    pub fn is_pinned(&self, code: KeyCode) -> bool {
+        self.pinned.overlaps(self.places.modifier_at(code))
+            || self.keys.get(usize::from(code.0)).is_some_and(|key| key.is_pinned)
+    }
+
     /// The one change of modifiers after which a tap may look like what it is.
     pub fn follow_fingers(&mut self, fingers: Held, sink: &mut impl Sink) {
         self.fingers = fingers;
@@ -170,7 +175,7 @@ impl Keyboard {
             self.pinned = self.pinned | own;
             return self.change_modifiers(self.down | own, false, sink);
         }
-        match self.key(code).is_some_and(|key| key.is_pinned) {
+        match self.is_pinned(code) {
             true => sink.send(Output::Key(code, Motion::Repeat)),
             false => self.strike(code, sink),
         }

@@ -7,7 +7,7 @@ use std::{collections::VecDeque, rc::Rc, sync::Arc, time::Duration};
 use deskhand_desktop::{Button, DeviceId, KeyCode, Level, Motion, Output, TextRoute};
 
 use self::keyboard::Keyboard;
-use crate::{BindingId, Held, Places, Request, Rules, TableId, Time};
+use crate::{BindingId, Held, Places, PrefixId, Request, Rules, Time};
 
 /// Typing goes on after this long, if a request has had no answer. On a machine that is swapping,
 /// less would type a search into the window behind the palette.
@@ -34,7 +34,7 @@ pub trait Sink {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum News {
-    Prefix(Option<(Arc<Rules>, TableId)>),
+    Prefix(Option<(Arc<Rules>, PrefixId)>),
     Recording(bool),
     Paused,
     Warning(&'static str),
@@ -58,6 +58,8 @@ pub(crate) enum Op {
     Tap(Held, KeyCode),
     Press(Held, KeyCode),
     Release(KeyCode),
+    /// The same, only if a step holds it.
+    Unpin(KeyCode),
     Text(Arc<str>),
     Wait(Duration),
     Button(Button, bool),
@@ -87,7 +89,10 @@ impl Op {
     fn tidies(&self) -> bool {
         match self {
             Self::Request(request) => **request == Request::ResumeIme,
-            Self::Pass(_, Motion::Release) | Self::Release(_) | Self::Button(_, false) => true,
+            Self::Pass(_, Motion::Release)
+            | Self::Release(_)
+            | Self::Unpin(_)
+            | Self::Button(_, false) => true,
             _ => matches!(self, Self::Restore | Self::Tell(_)),
         }
     }
@@ -212,7 +217,8 @@ impl Player {
             Op::Pass(code, motion) => keyboard.pass(code, motion, sink),
             Op::Tap(modifiers, code) => keyboard.tap(modifiers, code, sink),
             Op::Press(modifiers, code) => keyboard.press(modifiers, code, sink),
-            Op::Release(code) => keyboard.release(code, sink),
+            Op::Unpin(code) if !keyboard.is_pinned(code) => {}
+            Op::Release(code) | Op::Unpin(code) => keyboard.release(code, sink),
             Op::Button(button, down) => keyboard.button(button, down, sink),
             Op::Move(output) => sink.send(output),
             Op::Scroll(output) => keyboard.unmodified(output, sink),

@@ -13,7 +13,7 @@ use deskhand_core::{
 };
 use deskhand_desktop::{BadChord, closest};
 use deskhand_key_engine::{
-    BindingId, Glob, Held, KeyName, Pattern, Rules, TableId, Timing, Trigger,
+    BindingId, Glob, Held, KeyName, Pattern, PrefixId, Rules, Scope, TableId, Timing, Trigger,
 };
 use serde_json::Value;
 
@@ -21,7 +21,7 @@ pub use self::steps::button_name;
 use crate::KeySettings;
 
 /// Past this many mistakes it is no keymap at all, and finding each one's spelling takes a while.
-const MOST_FLAWS: usize = 100;
+const MOST_FLAWS: usize = 99;
 
 #[derive(Default)]
 pub struct Keymap {
@@ -86,12 +86,15 @@ struct Reader {
     /// Where in the config it is.
     path: Vec<String>,
     /// The table that each first stroke leads to.
-    prefixes: HashMap<(TableId, Trigger), TableId>,
+    continuations: HashMap<(TableId, Trigger), TableId>,
+    /// Tables that start a binding with the same strokes continue one prefix.
+    prefixes: HashMap<(Scope, Trigger), PrefixId>,
 }
 
 impl Keymap {
     pub fn of(config: &Config) -> Self {
-        Self::read(&config.get(), &config.get(), &config.get())
+        let keys = config.get::<KeySettings>();
+        if keys.enabled { Self::read(&keys, &config.get(), &config.get()) } else { Self::default() }
     }
 
     /// With the file's problems, of which none is fatal. `config` is a blank one.
@@ -142,16 +145,22 @@ impl Keymap {
 impl Reader {
     /// Runs `read` at a place below the present one, and notes its mistake there.
     fn at<T>(&mut self, place: &[&str], read: impl FnOnce(&mut Self) -> Mistake<T>) -> Option<T> {
-        if self.keymap.flaws.len() >= MOST_FLAWS {
-            return None;
-        }
         let depth = self.path.len();
         self.path.extend(place.iter().map(|step| (*step).into()));
-        let outcome = read(self).map_err(|BadChord { cause, advice }| {
-            self.keymap.flaws.push(Flaw { path: self.path.clone(), cause, advice });
-        });
+        let outcome = match self.keymap.flaws.len() < MOST_FLAWS {
+            true => read(self),
+            false => mistake("no binding from here on was read", "correct the mistakes above"),
+        };
+        let outcome = outcome.map_err(|BadChord { cause, advice }| self.warn(cause, advice));
         self.path.truncate(depth);
         outcome.ok()
+    }
+
+    fn warn(&mut self, cause: impl Into<String>, advice: impl Into<String>) {
+        if self.keymap.flaws.len() <= MOST_FLAWS {
+            let (path, cause, advice) = (self.path.clone(), cause.into(), advice.into());
+            self.keymap.flaws.push(Flaw { path, cause, advice });
+        }
     }
 
     fn general(&mut self, keys: &KeySettings) {

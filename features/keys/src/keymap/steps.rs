@@ -62,6 +62,13 @@ impl Reader {
                     steps.push(self.command(&text, Map::new(), false));
                     return Ok(());
                 }
+                if text.len() == 1 && ":~\"_*@^+".contains(&text) {
+                    let advice = format!("to type the sign, write {{ text = '{text}' }}");
+                    return mistake(
+                        format!("`{text}` names a key, and would be sent without Shift"),
+                        advice,
+                    );
+                }
                 for key in Expression::parse_all(&text, self.hyper)? {
                     steps.push(key_step(key)?);
                 }

@@ -5,7 +5,8 @@ use deskhand_core::{
     config::{CommandSettings, Hotkey, PaletteSettings, Settings, assigned_keys},
 };
 use deskhand_key_engine::{
-    Action, Binding, BindingId, Condition, Edge, Glob, Scope, Table, TableId, Trigger,
+    Action, Binding, BindingId, Condition, Edge, Glob, Held, KeyName, PrefixId, Scope, Step, Table,
+    TableId, Trigger,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -71,6 +72,13 @@ impl Reader {
             }
         }
         let settings = TableSettings::deserialize(written).unwrap_or_default();
+        if let Some(name) =
+            settings.bind.keys().find(|it| TableSettings::FIELDS.contains(&it.as_str()))
+        {
+            let cause = format!("`{name}` is among the bindings, so the table is off");
+            self.at(&["bind", name], |_| mistake::<()>(cause, "move it above [keys.table.bind]"));
+            return Ok(());
+        }
         let mut is_sound = true;
         let mut glob = |name, text: &Option<String>, read: fn(&str) -> Mistake<Glob>| {
             let glob = text.as_ref().map(|text| self.at(&[name], |_| read(text)))?;
@@ -150,29 +158,69 @@ impl Reader {
         if is_tap_hold && (last.keys.len() > 1 || !strokes.is_empty()) {
             return mistake("only a single key can have `tap` and `hold`", "choose one of the two");
         }
+        let cannot_follow = |stroke: &Trigger| match *stroke.keys {
+            [KeyName::Modifier(_) | KeyName::EitherModifier(_)] => stroke.edge == Edge::Press,
+            [KeyName::Character(_)] => stroke.edge != Edge::Press,
+            _ => false,
+        };
+        if let Some(stroke) = strokes.iter().chain([&last]).skip(1).find(|it| cannot_follow(it)) {
+            return mistake(format!("`{stroke}` cannot follow a prefix"), "use the press of a key");
+        }
+        self.warn_of_surprises(strokes.first().unwrap_or(&last), &action);
         let clash = |stroke: &Trigger| {
             let cause = format!("`{stroke}` is both a prefix and a binding of its own");
             mistake(cause, "keep one of the two, or move it to another table")
         };
         for stroke in strokes {
-            if let Some(known) = self.prefixes.get(&(table, stroke.clone())) {
+            if let Some(known) = self.continuations.get(&(table, stroke.clone())) {
                 table = *known;
                 continue;
             }
             if self.rules.table(table).bindings.iter().any(|it| it.trigger == stroke) {
                 return clash(&stroke);
             }
-            let next = self.add_table(Table { scope: Scope::Prefix, ..Table::default() });
-            self.prefixes.insert((table, stroke.clone()), next);
-            let id = self.add_binding(table, stroke, Action::Prefix(next), "more keys".into());
+            let (Table { scope, condition, .. }, fresh) =
+                (self.rules.table(table), self.prefixes.len() as PrefixId);
+            let (condition, prefix) = (
+                condition.clone(),
+                *self.prefixes.entry((*scope, stroke.clone())).or_insert(fresh),
+            );
+            let next = self.add_table(Table {
+                scope: Scope::Prefix(prefix),
+                condition,
+                bindings: Vec::new(),
+            });
+            self.continuations.insert((table, stroke.clone()), next);
+            let id = self.add_binding(table, stroke, Action::Prefix(prefix), "more keys".into());
             self.keymap.parents.insert(next, id);
             table = next;
         }
-        if self.prefixes.contains_key(&(table, last.clone())) {
+        if self.continuations.contains_key(&(table, last.clone())) {
             return clash(&last);
         }
         self.add_binding(table, last, action, summary);
         Ok(())
+    }
+
+    fn warn_of_surprises(&mut self, trigger: &Trigger, action: &Action) {
+        let replacements = &self.rules.replacements;
+        let is_gone = |(from, _): &&(KeyName, KeyName)| {
+            trigger.keys.contains(from) && replacements.iter().all(|(_, to)| to != from)
+        };
+        if let Some((from, to)) = replacements.iter().find(is_gone).copied() {
+            self.warn(format!("`{from}` is replaced, so no table sees it"), format!("bind `{to}`"));
+        }
+        if let (Edge::Press, Action::Steps(steps)) = (trigger.edge, action)
+            && let [Step::Tap(Held::NONE, KeyName::Modifier(one) | KeyName::EitherModifier(one))] =
+                **steps
+            && (Held::LEFT_CTRL | Held::LEFT_SHIFT).overlaps(one.kinds())
+        {
+            let name = one.sided_name();
+            self.warn(
+                format!("this only taps {name}"),
+                format!("to hold it, write {{ hold = \"{name}\" }}"),
+            );
+        }
     }
 
     fn add_binding(

@@ -28,6 +28,10 @@ fn a_bad_binding_is_named_with_its_line_and_the_rest_load() {
         ("O-F2 = { layer = 'nav' }", "`O-F2` cannot be held"),
         ("F2 = 'User0-A'", "`User0` never reaches applications"),
         ("F2 = ''", "write `[]` for a key that does nothing"),
+        ("F2 = 'Ctrl C'", "a blank follows a modifier; did you mean `Ctrl-C`?"),
+        ("F2 = '@'", "to type the sign, write { text = '@' }"),
+        ("CapsLock = 'Ctrl'", "this only taps LCtrl; to hold it, write { hold = \"LCtrl\" }"),
+        ("'F2 U-A' = 'B'", "`U-A` cannot follow a prefix"),
         ("F2 = true", "true is not a name"),
         ("F2 = { text = \"\\u001b\" }", "the control character"),
         ("'F1 A' = 'B'", "`F1` is both a prefix and a binding of its own"),
@@ -71,6 +75,14 @@ fn the_other_settings_name_their_mistakes() {
         ),
         ("modifiers = { Apps = 'Usre0' }", "2: `Usre0` is not a modifier; did you mean `User0`?"),
         ("hyper = { tap = 'Escape' }", "2: a key is missing; name one, as in key = \"CapsLock\""),
+        (
+            "table = { bind = { app = 'foot' } }",
+            "2: `app` is among the bindings, so the table is off; move it above [keys.table.bind]",
+        ),
+        (
+            "table.bind.O-Caps = 'A'\nreplace.Caps = 'LCtrl'",
+            "2: `CapsLock` is replaced, so no table sees it; bind `LCtrl`",
+        ),
         ("chord_msec = 5", "2: `keys.chord_msec` is not a setting; did you mean `chord_ms`?"),
     ] {
         assert_eq!(load(&format!("[keys]\n{setting}")).1, [problem]);
@@ -87,5 +99,20 @@ fn one_table_may_have_single_brackets() {
 #[test]
 fn a_file_of_nothing_but_mistakes_is_given_up() {
     let bindings: String = (0..50_000).map(|number| format!("Key{number} = 'A'\n")).collect();
-    assert_eq!(load(&format!("[[keys.table]]\n[keys.table.bind]\n{bindings}")).1.len(), 100);
+    let (_, problems) = load(&format!("[[keys.table]]\n[keys.table.bind]\n{bindings}"));
+    assert_eq!(
+        problems[99..],
+        ["102: no binding from here on was read; correct the mistakes above"]
+    );
+}
+
+#[test]
+fn a_commands_key_cannot_take_one_that_is_needed_for_typing() {
+    let problems = |key| load(&format!("commands.'window.switch'.key = '{key}'")).1;
+    for key in ["Space K", "LShift", "KEY_A", "RShift-Return"] {
+        assert!(problems(key).concat().contains("could no longer be typed"), "{key}");
+    }
+    for key in ["O-RShift", "RAlt-K", "Hyper-T", "KEY_CALC", "Ctrl-X B", "Double-Super"] {
+        assert_eq!(problems(key), [""; 0]);
+    }
 }

@@ -87,7 +87,7 @@ fn config(may_take_free_keys: bool) -> impl Strategy<Value = String> {
                 format!("[[keys.table]]\n{condition}\n[keys.table.bind]\n{lines}")
             });
             let holding = format!(
-                "[[keys.table]]\nbind = {{ {holder} = 'D-{held}', U-{holder} = 'U-{held}' }}\n"
+                "[[keys.table]]\nbind = {{ {holder} = 'D-{held}', U-{holder} = 'U-{held}', F9 = 'keys.macro.toggle', F10 = 'keys.macro.play' }}\n"
             );
             format!("[keys]\n{general}\n{}{holding}", tables.collect::<String>())
         },
@@ -150,7 +150,7 @@ proptest! {
     #[test]
     fn when_all_keys_are_up_nothing_is_held(
         config in config(true),
-        input in events([BOUND, &FREE[..1], &["F1", "Back", "Return"]].concat(), UPSETS),
+        input in events([BOUND, &FREE[..1], &["F1", "F9", "F10", "Back", "Return"]].concat(), UPSETS),
     ) {
         let (output, mut down) = (simulate(&load(&config).0, &input), BTreeSet::new());
         for word in output.split_whitespace() {

@@ -10,25 +10,19 @@ use std::{
     fs::File,
     io::{self, IoSlice},
     mem::MaybeUninit,
-    os::{
-        fd::{BorrowedFd, OwnedFd},
-        unix::process::CommandExt,
-    },
+    os::fd::{BorrowedFd, OwnedFd},
     path::{Path, PathBuf},
-    process::{Command, Stdio},
     sync::Arc,
     time::Duration,
 };
 
-pub use process::{Cause, Rescue, serve};
+pub use process::{Cause, Post, Rescue};
 use rustix::net::{
     AddressFamily, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, SocketFlags,
     SocketType, recv, sendmsg, socketpair,
 };
 use serde::{Deserialize, Serialize};
 
-/// What makes this program the watchdog.
-pub const ARGUMENT: &str = "watchdog";
 /// Not Deskhand's, so that `pkill -9 deskhand` leaves it to clean up.
 const NAME: &std::ffi::CStr = c"dh-watchdog";
 /// As many as one message can carry.
@@ -58,9 +52,17 @@ pub enum Duty {
 #[derive(Clone, Default)]
 pub struct Watchdog(Option<Arc<OwnedFd>>);
 
+pub enum Forked {
+    Daemon(Watchdog),
+    Watchdog(Post),
+}
+
 impl Watchdog {
-    /// It holds `lock` for as long as it lives, so that the last daemon's cannot undo our work.
-    pub fn start(lock: &Path) -> io::Result<Self> {
+    /// Returns twice, so call it before any thread is started. A copy of the process touches a third
+    /// of the memory that starting the program again would.
+    ///
+    /// The copy holds `lock` for as long as it lives, so that the last daemon's cannot undo our work.
+    pub fn fork(lock: &Path) -> io::Result<Forked> {
         let lock = File::create(lock)?;
         for _ in 0..400 {
             if lock.try_lock().is_ok() {
@@ -70,11 +72,13 @@ impl Watchdog {
         }
         let (ours, theirs) =
             socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
-        // By this path it is the same build, even after an upgrade.
-        let mut command = Command::new("/proc/self/exe");
-        command.arg0(&*NAME.to_string_lossy()).arg(ARGUMENT).current_dir("/").process_group(0);
-        command.stdin(theirs).stdout(lock).stderr(Stdio::null()).spawn()?;
-        Ok(Self(Some(ours.into())))
+        // SAFETY: the process has only this thread, so the copy finds no lock held and no data half
+        // changed.
+        match unsafe { libc::fork() } {
+            ..0 => Err(io::Error::last_os_error()),
+            0 => Ok(Forked::Watchdog(Post { link: theirs, _lock: lock })),
+            _ => Ok(Forked::Daemon(Self(Some(ours.into())))),
+        }
     }
 
     /// A message goes whole or not at all, so threads need no lock for this.

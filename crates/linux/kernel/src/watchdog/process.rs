@@ -1,6 +1,7 @@
 //! The watchdog's own loop.
 
 use std::{
+    fs::File,
     io::{self, IoSliceMut},
     mem::MaybeUninit,
     os::fd::{AsFd, BorrowedFd, OwnedFd},
@@ -15,6 +16,7 @@ use rustix::{
         poll,
     },
     net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags, Shutdown},
+    stdio::{dup2_stderr, dup2_stdin, dup2_stdout},
 };
 
 use super::{Duty, MOST_DESCRIPTORS, NAME, Ward};
@@ -72,10 +74,32 @@ fn is_working() -> bool {
     status.rsplit_once(") ").is_some_and(|(_, fields)| fields.starts_with(['R', 'D']))
 }
 
-/// Runs until the daemon has ended. `rescue` says whether it had to take the inputs away.
-pub fn serve(rescue: impl Fn(&Rescue<'_>) -> bool) -> io::Result<()> {
-    rustix::thread::set_name(NAME)?;
-    let (link, epoll) = (rustix::stdio::stdin(), epoll::create(epoll::CreateFlags::CLOEXEC)?);
+/// The watchdog's end of the link.
+pub struct Post {
+    pub(super) link: OwnedFd,
+    pub(super) _lock: File,
+}
+
+impl Post {
+    /// Runs until the daemon has ended. `rescue` says whether it had to take the inputs away.
+    pub fn serve(self, rescue: impl Fn(&Rescue<'_>) -> bool) -> io::Result<()> {
+        rustix::thread::set_name(NAME)?;
+        // It must outlast whatever signal ends the daemon, and keep nobody's pipe open.
+        rustix::process::setpgid(None, None)?;
+        for signal in [libc::SIGTERM, libc::SIGINT, libc::SIGHUP] {
+            // SAFETY: no handler is installed.
+            unsafe { libc::signal(signal, libc::SIG_IGN) };
+        }
+        let null = File::options().read(true).write(true).open("/dev/null")?;
+        [dup2_stdin, dup2_stdout, dup2_stderr]
+            .into_iter()
+            .try_for_each(|replace| replace(&null))?;
+        watch_over(self.link.as_fd(), rescue)
+    }
+}
+
+fn watch_over(link: BorrowedFd<'_>, rescue: impl Fn(&Rescue<'_>) -> bool) -> io::Result<()> {
+    let epoll = epoll::create(epoll::CreateFlags::CLOEXEC)?;
     epoll::add(&epoll, link, EventData::new_u64(LINK), EventFlags::IN)?;
     let mut watch = Watch { link, epoll, charges: [None, None], rescue };
     let mut events = Vec::with_capacity(16);
@@ -107,15 +131,15 @@ pub fn serve(rescue: impl Fn(&Rescue<'_>) -> bool) -> io::Result<()> {
     }
 }
 
-struct Watch<F> {
-    link: BorrowedFd<'static>,
+struct Watch<'a, F> {
+    link: BorrowedFd<'a>,
     epoll: OwnedFd,
     /// By [`Ward`].
     charges: [Option<Charge>; 2],
     rescue: F,
 }
 
-impl<F: Fn(&Rescue<'_>) -> bool> Watch<F> {
+impl<F: Fn(&Rescue<'_>) -> bool> Watch<'_, F> {
     fn look_after(&mut self, ward: Ward, has_news: bool, elapsed: Duration) {
         let Some(charge) = &mut self.charges[ward as usize] else { return };
         match charge.waited {

@@ -31,6 +31,9 @@ pub enum Subcommand {
         /// Close standard error once ready, which tells the process that started it
         #[arg(long, hide = true)]
         detached: bool,
+        /// Start with key remapping paused
+        #[arg(long)]
+        paused: bool,
     },
     /// Stop the daemon
     Quit,

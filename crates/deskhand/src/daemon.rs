@@ -48,9 +48,10 @@ impl Service for Process {
     }
 }
 
-pub fn run(detached: bool) -> Result<()> {
+pub fn run(detached: bool, paused: bool) -> Result<()> {
     let taken = || Error::failed(format!("{ALREADY_RUNNING}. Stop it with `deskhand quit`"));
-    let address = client::address()?;
+    // Asked now, since an upgrade would change the answer.
+    let (program, address) = (std::env::current_exe().unwrap_or_default(), client::address()?);
     let claim = address.claim()?.ok_or_else(taken)?;
     let paths = Paths::from_environment()?;
     let broken = |error| Error::failed(format!("The watchdog cannot run: {error}"));
@@ -74,6 +75,9 @@ pub fn run(detached: bool) -> Result<()> {
     process.watchdog.replace(watchdog.clone());
     // Switching them off one by one at exit would only start more work.
     std::mem::forget(host.run_features(FEATURES));
+    if paused {
+        deskhand_keys::pause(host);
+    }
     let hotkeys = host.service::<Hotkeys>();
     let _signals = end_on_signal(host, process.clone());
     let server = Server::start(host, claim)?;
@@ -93,9 +97,8 @@ pub fn run(detached: bool) -> Result<()> {
     drop(server);
     if outcome.is_err() && watchdog.has_cut_display() {
         tracing::warn!("starting afresh, since the watchdog had to cut the display off");
-        let program = std::env::args_os().next().unwrap_or_default();
-        let _ends_instead =
-            std::process::Command::new("/proc/self/exe").arg0(program).arg("daemon").exec();
+        let paused = deskhand_keys::is_paused(host).then_some("--paused");
+        let _ends_instead = std::process::Command::new(program).arg("daemon").args(paused).exec();
     }
     outcome.inspect_err(|error| tracing::error!("{error}"))
 }

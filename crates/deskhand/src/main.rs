@@ -42,7 +42,7 @@ fn main() -> ExitCode {
 fn run(subcommand: Option<Subcommand>) -> Result<ExitCode> {
     match subcommand {
         None => client::toggle()?,
-        Some(Subcommand::Daemon { detached }) => daemon::run(detached)?,
+        Some(Subcommand::Daemon { detached, paused }) => daemon::run(detached, paused)?,
         Some(Subcommand::Quit) => client::quit()?,
         Some(Subcommand::Status { json }) => client::status(json)?,
         Some(Subcommand::Doctor) => return doctor::run(),

@@ -37,7 +37,9 @@ fn carry_out(rescue: &Rescue<'_>) -> bool {
             deskhand_evdev::take_back(own, keyboards);
         }
         (Duty::X11Palette { display, is_open }, [connection])
-            if is_silent && (*is_open || deskhand_x11::is_keyboard_held(display)) =>
+            if is_silent
+                && (*is_open || deskhand_x11::is_keyboard_held(display))
+                && rescue.is_still_silent() =>
         {
             rescue.cut(connection);
         }

@@ -93,6 +93,7 @@ async fn obey(call: Call, control: Control) -> Result<()> {
             keys.switch();
             keys.require_engine().await.inspect_err(|_| keys.has_macro.set(false))?;
         }
+        Control::Pause => keys.is_paused.set(true),
         Control::ClearMacro => keys.has_macro.set(false),
         Control::PlayMacro if keys.state.borrow().is_none() => {
             return Err(Error::failed("No macro has been recorded"));
@@ -112,8 +113,8 @@ async fn obey(call: Call, control: Control) -> Result<()> {
 
 async fn resume(call: Call) -> Result<()> {
     let keys = call.host.service::<Keys>();
+    keys.set_paused(false);
     keys.switch();
-    keys.order(Order::Resume);
     keys.catch_up().await;
     if keys.state.borrow().is_some() {
         keys.require_engine().await?;

@@ -54,11 +54,16 @@ pub async fn inspect(call: Call) -> Result<()> {
     outcome
 }
 
-fn show(keys: &Keys, Traced { event, key, repeat, binding, .. }: Traced) {
+fn show(keys: &Keys, Traced { event, key, repeat, binding, output, .. }: Traced) {
     if repeat || event.starts_with('-') && binding.is_none() {
         return;
     }
-    let line = binding.map_or((key, "not bound".into()), |binding| {
+    let unbound = match output.last().and_then(|sent| sent.strip_prefix('+')) {
+        Some(sent) if sent == &event[1..] => "not bound".into(),
+        Some(sent) => format!("sends {sent}"),
+        None => "sends nothing".into(),
+    };
+    let line = binding.map_or((key, unbound), |binding| {
         let line = binding.line.map(|line| format!(" (line {line})")).unwrap_or_default();
         (binding.keys, keys.caption(&binding.action) + &line)
     });

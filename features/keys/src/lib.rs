@@ -14,7 +14,7 @@ mod simulation;
 mod status;
 mod trace;
 
-use deskhand_core::{Feature, config::Declaration};
+use deskhand_core::{Feature, Host, config::Declaration};
 pub use keymap::Keymap;
 use service::Keys;
 use settings::KeySettings;
@@ -30,3 +30,12 @@ pub const FEATURE: Feature = Feature {
     start: |scope| scope.keep(scope.service::<Keys>()),
     ..Feature::named("keys")
 };
+
+/// For a daemon that restarts itself.
+pub fn is_paused(host: &Host) -> bool {
+    host.service::<Keys>().is_paused.get()
+}
+
+pub fn pause(host: &Host) {
+    host.service::<Keys>().set_paused(true);
+}

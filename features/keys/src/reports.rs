@@ -44,6 +44,7 @@ impl Keys {
                 self.show_banner();
             }
             Report::News(News::Paused) => {
+                self.is_paused.set(true);
                 tracing::info!("key remapping is paused");
                 let text = "Keys are paused. Run Resume Key Remapping to go on";
                 self.host.palette().notify(Notice::neutral(text));

@@ -10,7 +10,7 @@ use std::{
 
 use deskhand_core::{Host, Registration, Service, Signal, hotkeys::Hotkeys, tasks::Task};
 use deskhand_desktop::{Device, Focus, Hold, Interest, KeyContext, Presence, Watch, Wishes};
-use deskhand_key_engine::{Mode, Places, Situation};
+use deskhand_key_engine::{Control, Mode, Places, Situation};
 use futures_lite::FutureExt;
 
 use crate::{
@@ -39,6 +39,8 @@ pub struct Keys {
     login: Cell<Presence>,
     /// A macro keeps the engine on even with nothing bound.
     pub has_macro: Cell<bool>,
+    /// It outlasts the thread, so that a config that was escaped does not come back by itself.
+    pub is_paused: Cell<bool>,
     pub goings: RefCell<Goings>,
     pub tracer: RefCell<Tracer>,
     /// The last ticket that was sent, and the last that has come back.
@@ -73,6 +75,7 @@ impl Service for Keys {
                 is_ime_suspended: Cell::new(false),
                 login: Cell::new(Presence::Away),
                 has_macro: Cell::new(false),
+                is_paused: Cell::new(false),
                 goings: RefCell::default(),
                 tracer: RefCell::default(),
                 catching_up: Cell::default(),
@@ -103,6 +106,12 @@ impl Keys {
         if let Some(running) = &*self.running.borrow() {
             running.thread.send(order);
         }
+    }
+
+    pub fn set_paused(&self, is_paused: bool) {
+        self.is_paused.set(is_paused);
+        self.order(if is_paused { Order::Control(Control::Pause) } else { Order::Resume });
+        self.changed.notify();
     }
 
     /// Returns once the key thread has acted on all that it has been told.
@@ -158,6 +167,7 @@ impl Keys {
                     self.login.set(Presence::Away);
                     self.state.replace(Some(State::Away));
                     self.context.take();
+                    self.set_paused(self.is_paused.get());
                     self.configure();
                     self.order(Order::Trace(self.tracer.borrow().is_wanted()));
                 }

@@ -50,7 +50,7 @@ pub fn describe(output: Output, places: &Places) -> Option<String> {
         Output::Scroll { right: 0, up } => format!("wheel:{}", notches(up)),
         Output::Scroll { right, .. } => format!("hwheel:{}", notches(right)),
         Output::Character(character) => format!("char:{character}"),
-        Output::TextEnded => return None,
+        Output::TextEnded | Output::Aborted => return None,
     })
 }
 

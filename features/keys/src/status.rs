@@ -22,7 +22,14 @@ impl Keys {
         let grabbed = self.devices.borrow().iter().filter(|it| it.1 == Hold::Grabbed).count();
         let remapped =
             format!("{grabbed} keyboard{} remapped", if grabbed == 1 { " is" } else { "s are" });
+        let paused = (
+            "paused",
+            "Remapping is paused; hotkeys still work",
+            Some("Run `deskhand run keys.resume`"),
+        );
         let (state, detail, fix) = match &*state {
+            Some(State::Running(Mode::Paused)) => paused,
+            None if self.is_paused.get() => paused,
             None if self.host.config.get::<KeySettings>().enabled => {
                 ("off", "Nothing needs remapping, so the keyboards are left alone", None)
             }
@@ -33,11 +40,6 @@ impl Keys {
             Some(State::Running(Mode::Locked)) => {
                 ("locked", "The screen is locked, so only `replace` applies", None)
             }
-            Some(State::Running(Mode::Paused)) => (
-                "paused",
-                "Remapping is paused; hotkeys still work",
-                Some("Run `deskhand run keys.resume`"),
-            ),
             Some(State::Away) => ("away", "Another login has the keyboards", None),
             Some(State::Unavailable(reason)) => {
                 let (cause, fix) = reason.rsplit_once(". ").unwrap_or((reason, "Try again"));

@@ -8,6 +8,7 @@ mod input_method;
 mod remapping;
 mod safety;
 mod text;
+mod x11_server;
 
 use std::process::Command;
 

@@ -165,6 +165,30 @@ fn the_grab_waits_until_the_keys_are_up(session: &Session) {
     gives(session, &window, "A", "+B -B");
 }
 
+#[test]
+fn a_pause_outlasts_the_engine_and_a_restart() {
+    let session = Session::x11();
+    let deskhand = started(&session, "");
+    deskhand.run(&["recover"]).success();
+    deskhand.write_config(&crate::config(&bound("A = []")));
+    wait_until("the new config", || {
+        deskhand.run(&["run", "keys.list"]).success().contains("nothing")
+    });
+    assert_eq!(status(&deskhand)["state"], "paused");
+
+    let (process, window) = (daemon(&deskhand), session.open_window("editor", "Editor"));
+    search(&session, &deskhand, "x");
+    signal(&session, "STOP", process);
+    wait_until("keys to reach the window", || {
+        session.play("A");
+        window.text().contains('a')
+    });
+    signal(&session, "CONT", process);
+    wait_until("the fresh start", || log_file(&deskhand).matches("started on").count() == 2);
+    assert_eq!(status(&deskhand)["state"], "paused");
+    assert_eq!(std::fs::read_to_string(format!("/proc/{process}/comm")).unwrap(), "deskhand\n");
+}
+
 on_both_desktops!(a_stopped_palette_gives_the_keyboard_back, |session| {
     let (deskhand, window) = (started(session, ""), session.open_window("editor", "Editor"));
     search(session, &deskhand, "a");

@@ -111,6 +111,42 @@ fn many_foreign_characters_reach_an_editor_that_is_slow_to_read_them() {
 }
 
 #[test]
+fn a_text_for_an_editor_that_hangs_is_given_up() {
+    let session = Session::x11();
+    let cjk: String = ('\u{4e00}'..).take(60).collect();
+    let deskhand = remapping(&session, &bound(&format!("F1 = {{ text = '{cjk}' }}")));
+    let editor = input_method::Editor::open(&session, "gtk-im-context-simple");
+    safety::signal(&session, "STOP", editor.process.pid());
+    session.play("F1 +LCtrl");
+    wait_for_eq(|| session.keys_down(), ["LCtrl"]);
+    deskhand.wait_for_state(|state| {
+        state.notice.as_ref().is_some_and(|it| it.contains("stopped taking keys"))
+    });
+}
+
+#[test]
+fn keys_that_the_user_has_changed_stay_changed() {
+    let session = Session::x11();
+    let foreign: String = ('α'..='ω').collect();
+    let deskhand = remapping(&session, &bound(&format!("F1 = {{ text = '{foreign}' }}")));
+    let window = session.open_window("editor", "Editor");
+    session.run("xmodmap", &["-e", "keycode 25 = odiaeresis", "-e", "keycode 248 = Hyper_R"]);
+    session.play("W F1");
+    wait_for_eq(|| window.text(), format!("ö{foreign}"));
+    for (round, (command, is_grabbed)) in
+        [("keys.pause", false), ("keys.resume", true)].into_iter().enumerate()
+    {
+        deskhand.run(&["run", command]).success();
+        wait_for_eq(|| session.is_keyboard_grabbed(), is_grabbed);
+        session.play("W");
+        wait_for_eq(|| window.text(), format!("ö{foreign}{}", "ö".repeat(round + 1)));
+    }
+    deskhand.quit();
+    let keymap = session.run("xmodmap", &["-pke"]);
+    assert!(keymap.contains("248 = Hyper_R") && !keymap.contains("U03"), "{keymap}");
+}
+
+#[test]
 fn a_keyboards_own_layout_and_a_new_one_outlast_the_grab() {
     let session = Session::x11();
     let keyboard = session.run("xinput", &["list", "--id-only", "Xvfb keyboard"]);

@@ -18,7 +18,9 @@ pub const WARNING: &str = "\
 On Wayland, remapping needs to read the keyboards, see mouse clicks, and make a keyboard of its own.
 Linux grants that to a user, not to a program. So every program that you run outside a sandbox could
 then record all that you type, passwords too, and type for you, as any program can on X11.
-Hotkeys and the palette work without it. `deskhand setup keyboard --undo` takes it back.";
+One that is left running could go on with that for other users, and at the login screen.
+Hotkeys and the palette work without it. `deskhand setup keyboard --undo` takes it back, from all
+but the programs that have a device open at the time.";
 
 const BEGIN: &str = "# Added by `deskhand setup keyboard`\n";
 const END: &str = "# End of Deskhand's part\n";

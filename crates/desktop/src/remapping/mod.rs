@@ -95,7 +95,7 @@ pub enum PortEvent {
     PointerUsed,
     /// All the keyboards that there are now.
     Devices(Vec<(Device, Hold)>),
-    /// The program in focus has stopped reading, and more than typing would harm it.
+    /// The program in focus has stopped reading, so no more than typing should be sent.
     Stalled,
     /// Some output could not be sent, for this reason.
     Refused(String),
@@ -152,6 +152,8 @@ pub enum Output {
     /// Only within a text whose route allows it.
     Character(char),
     TextEnded,
+    /// Ends any text, and drops its characters that are still waiting.
+    Aborted,
 }
 
 impl Output {

@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use deskhand_desktop::{Device, DeviceId, Error, Hold, PortEvent, Result, Wishes};
+use deskhand_desktop::{Device, DeviceId, Error, Hold, Output, PortEvent, Result, Wishes};
 use rustix::{
     event::{
         Timespec,
@@ -67,8 +67,10 @@ impl Keyboards {
 
     /// It also tries again for those that were taken.
     pub fn wish(&mut self, wishes: Wishes) {
+        if wishes.watches_pointers && !self.wishes.watches_pointers {
+            self.others.clear();
+        }
         self.wishes = wishes;
-        self.others.clear();
         self.scan();
     }
 
@@ -81,7 +83,8 @@ impl Keyboards {
         self.keyboards().filter(|node| node.hold == Hold::Grabbed).map(AsFd::as_fd)
     }
 
-    pub fn read(&mut self, input: &mut Vec<PortEvent>) {
+    /// `pass_on` gets what a keyboard's own wheel or mouse buttons do.
+    pub fn read(&mut self, input: &mut Vec<PortEvent>, pass_on: &mut impl FnMut(Output)) {
         let mut ready = [MaybeUninit::uninit(); 16];
         let Ok((ready, _)) = epoll::wait(&self.epoll, &mut ready, Some(&Timespec::default()))
         else {
@@ -89,7 +92,7 @@ impl Keyboards {
         };
         for id in ready.iter().map(|event| event.data.u64()) {
             let at = self.nodes.iter().position(|node| u64::from(node.device.id.0) == id);
-            match at.map(|at| (at, self.nodes[at].read(input), self.nodes[at].hold)) {
+            match at.map(|at| (at, self.nodes[at].read(input, pass_on), self.nodes[at].hold)) {
                 Some((at, Err(_), _)) => self.forget(at),
                 Some((_, _, Hold::Waiting)) => self.settle(),
                 Some(_) => {}

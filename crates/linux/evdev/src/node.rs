@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use deskhand_desktop::{Device, DeviceId, Hold, KeyCode, Motion, PortEvent};
+use deskhand_desktop::{Button, Device, DeviceId, Hold, KeyCode, Motion, Output, PortEvent};
 use input_linux::{EvdevHandle, EventKind, sys};
 use rustix::fs::{Mode, OFlags};
 
@@ -148,7 +148,11 @@ impl Node {
     }
 
     /// It fails once the device is gone.
-    pub fn read(&mut self, input: &mut Vec<PortEvent>) -> io::Result<()> {
+    pub fn read(
+        &mut self,
+        input: &mut Vec<PortEvent>,
+        pass_on: &mut impl FnMut(Output),
+    ) -> io::Result<()> {
         let mut events = [end_of_report(); 64];
         let count = match self.handle.read(&mut events) {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => 0,
@@ -172,7 +176,7 @@ impl Node {
                     };
                     self.report(event.code, motion, input);
                 }
-                _ => {}
+                _ => pointing(event).into_iter().for_each(&mut *pass_on),
             }
         }
         Ok(())
@@ -195,6 +199,18 @@ impl Node {
     }
 }
 
+fn pointing(event: &sys::input_event) -> Option<Output> {
+    let (parts, down) = (event.value.saturating_mul(Output::NOTCH), event.value != 0);
+    match (i32::from(event.type_), i32::from(event.code)) {
+        (sys::EV_REL, sys::REL_WHEEL) => Some(Output::Scroll { right: 0, up: parts }),
+        (sys::EV_REL, sys::REL_HWHEEL) => Some(Output::Scroll { right: parts, up: 0 }),
+        (sys::EV_KEY, sys::BTN_LEFT) => Some(Output::Button { button: Button::Primary, down }),
+        (sys::EV_KEY, sys::BTN_RIGHT) => Some(Output::Button { button: Button::Secondary, down }),
+        (sys::EV_KEY, sys::BTN_MIDDLE) => Some(Output::Button { button: Button::Middle, down }),
+        _ => None,
+    }
+}
+
 impl AsFd for Node {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.handle.as_inner().as_fd()
@@ -205,5 +221,31 @@ impl Drop for Node {
     /// Closing would not end the grab for as long as the watchdog has it open.
     fn drop(&mut self) {
         self.let_go();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grabbed_keyboards_roller_still_scrolls() {
+        let (ours, kernels) = io::pipe().unwrap();
+        let events = [event(sys::EV_REL, sys::REL_WHEEL as u16, -1), event(sys::EV_KEY, 30, 1)];
+        EvdevHandle::new(kernels).write(&events).unwrap();
+        let mut node = Node {
+            path: PathBuf::new(),
+            device: Device::default(),
+            kind: Kind::Keyboard,
+            is_virtual: false,
+            hold: Hold::Grabbed,
+            handle: EvdevHandle::new(std::os::fd::OwnedFd::from(ours).into()),
+            down: Bits::NONE,
+            is_out_of_step: false,
+        };
+        let (mut input, mut passed) = (Vec::new(), Vec::new());
+        node.read(&mut input, &mut |output| passed.push(output)).unwrap();
+        assert_eq!(passed, [Output::Scroll { right: 0, up: -Output::NOTCH }]);
+        assert_eq!(input, [PortEvent::Key(DeviceId(0), KeyCode(30), Motion::Press)]);
     }
 }

@@ -2,17 +2,19 @@
 
 use std::{
     env, fs,
+    ops::Range,
     path::PathBuf,
     sync::{Arc, Mutex},
     thread,
 };
 
 use deskhand_desktop::{InputMethod, Watch};
-use deskhand_harness::{Desktop, Process, Session, run, wait_for, wait_for_eq, wait_until};
+use deskhand_harness::{Desktop, Process, Session, run, wait_for_eq, wait_until};
 use zbus::{blocking::connection::Builder, interface, object_server::SignalEmitter};
 
-/// A blinking caret changes no more of the screen's width than this.
-const CARET: u32 = 4;
+/// In the editor's window, in pixels.
+const FIRST_LINE: Range<i32> = 35..49;
+const THIRD_CHARACTER: Range<i32> = 35..46;
 
 struct Ours {
     input_method: Arc<dyn InputMethod>,
@@ -74,17 +76,14 @@ impl<'a> Editor<'a> {
     /// Switching off in the middle of a word keeps the word, and adds nothing to it.
     fn loses_nothing(&self, ours: &Ours) {
         ours.switch(true);
+        self.session.type_text("aiu");
         // Keys reach the input method some time after the server, and a preedit can only be seen.
-        let mut width = 0;
-        for syllable in ["a", "i", "u"] {
-            let before = self.session.screenshot();
-            self.session.type_text(syllable);
-            width = wait_for("the preedit to grow", || {
-                let change = self.session.screenshot().changed_since(&before)?;
-                Some(change.x + change.width as i32)
-                    .filter(|end| change.width > CARET && *end > width)
-            });
-        }
+        let window = self.session.focused_window().expect("the editor").rect;
+        wait_until("a third character on the first line", || {
+            let screen = self.session.screenshot();
+            let is_inked = |x, y| screen.pixel(window.x + x, window.y + y)[0] < 160;
+            THIRD_CHARACTER.filter(|x| FIRST_LINE.into_iter().any(|y| is_inked(*x, y))).count() > 3
+        });
         ours.switch(false);
         self.session.type_text("abc");
         self.holds("あいうabc");

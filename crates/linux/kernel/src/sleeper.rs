@@ -1,6 +1,9 @@
 use std::{
     os::fd::{AsFd, BorrowedFd, OwnedFd},
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering},
+    },
     task::{Wake, Waker},
     time::{Duration, Instant},
 };
@@ -17,6 +20,8 @@ pub struct Sleeper {
     probe: Bell,
     watchdog: Watchdog,
     ward: Ward,
+    /// So that a thread that is slow to end cannot undo the duty of the next.
+    generation: u32,
 }
 
 struct Bell(OwnedFd);
@@ -44,7 +49,9 @@ impl Wake for Bell {
 
 impl Sleeper {
     pub fn new(watchdog: &Watchdog, ward: Ward) -> Result<Self> {
+        static MADE: AtomicU32 = AtomicU32::new(0);
         Ok(Self {
+            generation: MADE.fetch_add(1, Ordering::Relaxed),
             bell: Bell::new()?.into(),
             probe: Bell::new()?,
             watchdog: watchdog.clone(),
@@ -63,11 +70,15 @@ impl Sleeper {
     /// Has the watchdog carry out `duty` if this thread leaves one of `inputs` unread for a second,
     /// or the process ends. It replaces the last duty.
     pub fn entrust(&self, duty: &Duty, inputs: &[BorrowedFd<'_>]) {
-        self.watchdog.brief(self.ward, Some(duty), &[&[self.probe.0.as_fd()], inputs].concat());
+        self.watchdog.brief(
+            (self.ward, self.generation),
+            Some(duty),
+            &[&[self.probe.0.as_fd()], inputs].concat(),
+        );
     }
 
     pub fn dismiss_watchdog(&self) {
-        self.watchdog.brief(self.ward, None, &[]);
+        self.watchdog.brief((self.ward, self.generation), None, &[]);
     }
 
     /// The same holds if this thread does not come back to sleep, even with no more input.

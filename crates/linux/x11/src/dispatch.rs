@@ -107,7 +107,8 @@ impl X11 {
             // A grab, such as a global key makes, only borrows the keyboard.
             XEvent::FocusOut(focus)
                 if matches!(focus.mode, NotifyMode::NORMAL | NotifyMode::WHILE_GRABBED)
-                    && focus.detail != NotifyDetail::POINTER =>
+                    && focus.detail != NotifyDetail::POINTER
+                    && self.palette().is_some_and(|it| it.window == focus.event) =>
             {
                 // It may be from the last time that the palette was open.
                 let now = server.connection.get_input_focus()?.reply()?.focus;

@@ -15,6 +15,7 @@ use x11rb::{
             Atom, AtomEnum, ClientMessageEvent, ConnectionExt, CreateWindowAux, EventMask,
             GetPropertyReply, Screen, Window, WindowClass,
         },
+        xtest::{self, ConnectionExt as _},
     },
     rust_connection::RustConnection,
 };
@@ -116,9 +117,12 @@ impl Server {
             shm::X11_EXTENSION_NAME,
             xinput::X11_EXTENSION_NAME,
             xkb::X11_EXTENSION_NAME,
+            xtest::X11_EXTENSION_NAME,
         ] {
             connection.prefetch_extension_information(extension)?;
         }
+        // A locker or a window manager may have the server to itself for long.
+        let _no_xtest = connection.xtest_grab_control(true).map(drop);
         let compositor = format!("_NET_WM_CM_S{screen_number}");
         let compositor = connection.intern_atom(false, compositor.as_bytes())?;
         let atoms = Atoms::new(&connection)?.reply()?;

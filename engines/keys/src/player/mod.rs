@@ -110,8 +110,8 @@ pub(crate) struct Player {
     tickets: u32,
     /// How far the text at the front has got.
     text: Option<(usize, TextRoute)>,
-    /// A text was given up, and the sink has yet to hear of it.
-    owes_text_end: bool,
+    /// The sink has yet to hear of it.
+    was_aborted: bool,
     lacks_room: bool,
 }
 
@@ -125,7 +125,7 @@ impl Player {
             pause: None,
             tickets: 0,
             text: None,
-            owes_text_end: false,
+            was_aborted: false,
             lacks_room: false,
         }
     }
@@ -156,13 +156,17 @@ impl Player {
         });
         let waiting = self.pause.filter(|(_, ticket)| ticket.is_none());
         let waiting = waiting.map_or(Duration::ZERO, |(until, _)| until.saturating_sub(now));
-        times.sum::<Duration>() + waiting >= LONG_BATCH
+        let held_up = self
+            .next_key
+            .filter(|_| self.lacks_room)
+            .map_or(Duration::ZERO, |due| now.saturating_sub(due));
+        times.sum::<Duration>() + waiting + held_up >= LONG_BATCH
     }
 
     /// Gives up every batch and, unless `keeps_typing`, the keys that were typed behind them.
     pub fn abort(&mut self, keeps_typing: bool) {
         self.queue.retain(|(op, is_batch)| op.tidies() || keeps_typing && !is_batch);
-        self.owes_text_end |= self.text.take().is_some();
+        (self.text, self.was_aborted) = (None, true);
         (self.pause, self.next_key) = (None, None);
     }
 
@@ -175,8 +179,8 @@ impl Player {
     }
 
     pub fn play(&mut self, now: Time, sink: &mut impl Sink) {
-        if std::mem::take(&mut self.owes_text_end) {
-            sink.send(Output::TextEnded);
+        if std::mem::take(&mut self.was_aborted) {
+            sink.send(Output::Aborted);
         }
         let mut presses = 0;
         loop {

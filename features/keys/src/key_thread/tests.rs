@@ -12,6 +12,7 @@ enum Input {
     Event(PortEvent),
     Wake,
     Loss,
+    Panic,
 }
 
 /// Says what it is asked to do, and panics at a text.
@@ -50,13 +51,16 @@ impl KeyPort for ScriptedPort {
         match self.input.recv_timeout(timeout.unwrap_or(Duration::MAX)) {
             Ok(Input::Event(event)) => input.push(event),
             Ok(Input::Loss) => return Err(Error::Failed("cut off".into())),
+            Ok(Input::Panic) => panic!("a fault"),
             _ => {}
         }
         Ok(())
     }
 
     fn send(&mut self, output: Output) {
-        self.calls.send(format!("{output:?}")).unwrap();
+        if output != Output::Aborted {
+            self.calls.send(format!("{output:?}")).unwrap();
+        }
     }
 
     fn has_room(&self) -> bool {
@@ -133,12 +137,15 @@ fn another_login_gets_the_keyboards_until_the_user_is_back() {
 }
 
 #[test]
-fn a_port_that_is_lost_is_opened_again() {
+fn a_port_that_is_lost_or_panics_is_opened_again() {
     let rig = Rig::start();
-    rig.input.send(Input::Loss).unwrap();
-    rig.expect("close");
-    rig.expect("open");
-    rig.passes(A, Motion::Press);
+    for mishap in [Input::Loss, Input::Panic] {
+        rig.input.send(mishap).unwrap();
+        rig.expect("close");
+        rig.expect("open");
+        rig.passes(A, Motion::Press);
+        rig.passes(A, Motion::Release);
+    }
 }
 
 #[test]

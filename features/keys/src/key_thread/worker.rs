@@ -95,7 +95,16 @@ impl Worker {
         }
     }
 
+    /// A panic in the port costs the keyboards for a moment, and no more.
     pub fn run(mut self, orders: &mpsc::Receiver<Order>) {
+        while catch_unwind(AssertUnwindSafe(|| self.serve(orders))).is_err() {
+            self.engine = self.engine.afresh();
+            self.closed(Port::Lost { until: Instant::now() + SHORTEST_LIFE });
+            self.outlet.report(Report::Fault);
+        }
+    }
+
+    fn serve(&mut self, orders: &mpsc::Receiver<Order>) {
         let mut events = Vec::with_capacity(256);
         loop {
             // A lock or a new focus applies to the keys that came with it.
@@ -174,6 +183,7 @@ impl Worker {
             }
             Order::Situation(situation) => self.engine.set_situation(situation),
             Order::Layout(layout) => self.engine.set_layout(layout),
+            Order::Presence(presence) if presence == self.presence => {}
             Order::Presence(presence) => {
                 self.presence = presence;
                 if self.engine.mode() != Mode::Paused {

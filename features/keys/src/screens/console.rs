@@ -9,11 +9,11 @@ use deskhand_core::{
     screen::{Action, Input, Row, Screen, Section, Traits},
     tasks::Task,
 };
-use deskhand_key_engine::{Control, focus_path};
+use deskhand_key_engine::focus_path;
 use serde_json::Value;
 
 use super::has_words;
-use crate::{Keys, key_thread::Order};
+use crate::Keys;
 
 /// The least severe level that each shows.
 const FILTERS: [(&str, Level); 4] = [
@@ -73,7 +73,7 @@ impl Console {
         let is_on = health.state == "active";
         let (verb, icon) = if is_on { ("Pause", Symbol::Pause) } else { ("Resume", Symbol::Play) };
         let switch = Action::new(format!("{verb} Remapping"), async move |_: Input| {
-            keys.order(if is_on { Order::Control(Control::Pause) } else { Order::Resume });
+            keys.set_paused(is_on);
             Ok(())
         });
         let lever = if is_on { Symbol::ToggleRight } else { Symbol::ToggleLeft };
@@ -101,7 +101,8 @@ impl Console {
     }
 }
 
-fn log_row(Line { number, time, level, text }: Line) -> (Row, Vec<Action>) {
+/// `folder` is that of the config, which would fill the row.
+fn log_row(Line { number, time, level, text }: Line, folder: &str) -> (Row, Vec<Action>) {
     let icon = match level {
         Level::ERROR => Symbol::CircleX,
         Level::WARN => Symbol::TriangleAlert,
@@ -115,7 +116,7 @@ fn log_row(Line { number, time, level, text }: Line) -> (Row, Vec<Action>) {
     };
     let row = Row {
         id: number.to_string(),
-        title: text.clone(),
+        title: text.replace(folder, ""),
         icon: Some(icon.into()),
         detail: Some(age),
         ..Row::default()
@@ -138,7 +139,8 @@ impl Screen for Console {
         self.rows = self.engine_rows();
         let (own, mut lines) = (self.rows.len(), journal::lines());
         lines.retain(|line| line.level <= FILTERS[filter].1 && has_words(query, &[&line.text]));
-        self.rows.extend(lines.into_iter().map(log_row));
+        let folder = format!("{}/", self.keys.host.paths.config.display());
+        self.rows.extend(lines.into_iter().map(|line| log_row(line, &folder)));
         vec![Section::titled("Keys", own), Section::titled("Log", self.rows.len() - own)]
     }
 

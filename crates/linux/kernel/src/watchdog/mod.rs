@@ -21,6 +21,7 @@ use rustix::net::{
     AddressFamily, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, SocketFlags,
     SocketType, recv, sendmsg, socketpair,
 };
+use rustix::process::WaitOptions;
 use serde::{Deserialize, Serialize};
 
 /// Not Deskhand's, so that `pkill -9 deskhand` leaves it to clean up.
@@ -70,6 +71,8 @@ impl Watchdog {
             }
             std::thread::sleep(Duration::from_millis(5));
         }
+        // After a restart, the last one is still our child.
+        while let Ok(Some(_)) = rustix::process::wait(WaitOptions::NOHANG) {}
         let (ours, theirs) =
             socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
         // SAFETY: the process has only this thread, so the copy finds no lock held and no data half
@@ -82,7 +85,12 @@ impl Watchdog {
     }
 
     /// A message goes whole or not at all, so threads need no lock for this.
-    pub(crate) fn brief(&self, ward: Ward, duty: Option<&Duty>, descriptors: &[BorrowedFd<'_>]) {
+    pub(crate) fn brief(
+        &self,
+        ward: (Ward, u32),
+        duty: Option<&Duty>,
+        descriptors: &[BorrowedFd<'_>],
+    ) {
         let (Some(link), Ok(message)) = (&self.0, serde_json::to_vec(&(ward, duty))) else {
             return;
         };

@@ -41,10 +41,16 @@ pub struct Rescue<'a> {
     pub inputs: &'a [OwnedFd],
     pub cause: Cause,
     ward: Ward,
+    probe: &'a OwnedFd,
     link: BorrowedFd<'a>,
 }
 
 impl Rescue<'_> {
+    /// For after a look that may have taken a while.
+    pub fn is_still_silent(&self) -> bool {
+        self.cause == Cause::Silence && has_input(self.probe)
+    }
+
     /// The display server drops all that a client holds when its connection ends.
     pub fn cut(&self, connection: &OwnedFd) {
         if self.ward == Ward::MainThread {
@@ -101,7 +107,7 @@ impl Post {
 fn watch_over(link: BorrowedFd<'_>, rescue: impl Fn(&Rescue<'_>) -> bool) -> io::Result<()> {
     let epoll = epoll::create(epoll::CreateFlags::CLOEXEC)?;
     epoll::add(&epoll, link, EventData::new_u64(LINK), EventFlags::IN)?;
-    let mut watch = Watch { link, epoll, charges: [None, None], rescue };
+    let mut watch = Watch { link, epoll, charges: [None, None], generations: [0; 2], rescue };
     let mut events = Vec::with_capacity(16);
     loop {
         let is_probing = watch.charges.iter().flatten().any(|charge| charge.waited.is_some());
@@ -136,6 +142,7 @@ struct Watch<'a, F> {
     epoll: OwnedFd,
     /// By [`Ward`].
     charges: [Option<Charge>; 2],
+    generations: [u32; 2],
     rescue: F,
 }
 
@@ -162,8 +169,8 @@ impl<F: Fn(&Rescue<'_>) -> bool> Watch<'_, F> {
     }
 
     fn act(&mut self, ward: Ward, cause: Cause) {
-        let Some(Charge { duty, inputs, .. }) = &self.charges[ward as usize] else { return };
-        if (self.rescue)(&Rescue { duty, inputs, cause, ward, link: self.link }) {
+        let Some(Charge { duty, inputs, probe, .. }) = &self.charges[ward as usize] else { return };
+        if (self.rescue)(&Rescue { duty, inputs, cause, ward, probe, link: self.link }) {
             // The main thread's duty has a part that is only due at exit.
             let rest = self.forget(ward).filter(|_| ward == Ward::MainThread);
             self.charges[ward as usize] = rest.map(|rest| Charge { inputs: Vec::new(), ..rest });
@@ -197,7 +204,12 @@ impl<F: Fn(&Rescue<'_>) -> bool> Watch<'_, F> {
             }
         }
 
-        let (ward, duty): (Ward, Option<Duty>) = serde_json::from_slice(&message)?;
+        let ((ward, generation), duty): ((Ward, u32), Option<Duty>) =
+            serde_json::from_slice(&message)?;
+        if generation < self.generations[ward as usize] {
+            return Ok(true);
+        }
+        self.generations[ward as usize] = generation;
         self.forget(ward);
         for descriptor in &descriptors {
             // By edge, so that input which nobody will ever read wakes it only once.

@@ -126,7 +126,7 @@ impl KeyPort for Port {
         if outbox.own.follow_lights() {
             keyboards.show(outbox.own.lights);
         }
-        keyboards.read(input);
+        keyboards.read(input, &mut |output| outbox.send(output));
         Ok(())
     }
 

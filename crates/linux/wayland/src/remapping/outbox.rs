@@ -79,7 +79,10 @@ impl Outbox {
     }
 
     pub fn send(&mut self, output: Output) {
-        if output == Output::TextEnded {
+        if output == Output::Aborted {
+            self.waiting.retain(|item| !matches!(item, Item::Output(Output::Character(_))));
+        }
+        if matches!(output, Output::TextEnded | Output::Aborted) {
             self.toggle_caps_lock();
             self.owes_caps_lock = false;
         } else {
@@ -91,6 +94,7 @@ impl Outbox {
     pub fn release_all(&mut self) {
         self.waiting.clear();
         self.own.release_all();
+        self.send(Output::Aborted);
         self.compositor.release_buttons();
     }
 

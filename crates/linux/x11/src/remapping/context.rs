@@ -32,7 +32,7 @@ impl Remapping for X11 {
         let windows = if interest == Interest::Nothing {
             EventMask::NO_EVENT
         } else {
-            EventMask::SUBSTRUCTURE_NOTIFY
+            EventMask::SUBSTRUCTURE_NOTIFY | EventMask::FOCUS_CHANGE
         };
         // The next `wait` reports a lost display.
         let _ = self.listen(self.server.root, EventMask::PROPERTY_CHANGE | windows);
@@ -63,7 +63,7 @@ impl X11 {
     }
 
     pub fn locker_deadline(&self) -> Option<Instant> {
-        self.following.borrow().locker.deadline
+        self.following.borrow().locker.deadline()
     }
 
     pub fn expire_locker(&self) {
@@ -89,7 +89,9 @@ impl X11 {
             XEvent::ConfigureNotify(it) => {
                 following.locker.minds(|| it.override_redirect.then_some((it.width, it.height)))
             }
-            XEvent::UnmapNotify(_) => following.locker.minds(|| None),
+            XEvent::UnmapNotify(_) | XEvent::FocusIn(_) | XEvent::FocusOut(_) => {
+                following.locker.minds(|| None)
+            }
             _ => false,
         };
         drop(following);

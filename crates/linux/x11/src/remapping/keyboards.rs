@@ -5,27 +5,34 @@ use deskhand_desktop::{Device, DeviceId, Hold, KeyCode, Motion, PortEvent, Wishe
 use deskhand_xkb::OFFSET;
 use x11rb::{
     CURRENT_TIME, NONE,
+    connection::Connection,
     protocol::{
         xinput::{
             self, ConnectionExt as _, DeviceType, GrabOwner, HierarchyEvent, HierarchyMask,
             KeyEventFlags, KeyPressEvent, XIDeviceInfo, XIEventMask,
         },
-        xproto::{Atom, AtomEnum, ConnectionExt as _, GrabMode, GrabStatus},
+        xproto::{
+            Atom, AtomEnum, ConnectionExt as _, CreateWindowAux, GrabMode, GrabStatus, Window,
+            WindowClass,
+        },
     },
     rust_connection::RustConnection,
 };
 
-use super::{Session, state};
+use super::{Session, keymaps, state};
 use crate::server::XResult;
 
 /// The server makes these first, in this order.
-const CORE_KEYBOARD: u16 = 3;
+pub const CORE_KEYBOARD: u16 = 3;
 pub const XTEST_KEYBOARD: u16 = 5;
 
 pub struct Keyboards {
     pub all: Vec<Keyboard>,
-    /// The name of the layouts that our output is read under.
-    pub symbols: Atom,
+    /// The fingerprint of the keymap that our output is read under.
+    pub keymap: u64,
+    /// Ours, and what the grabs are on. When a client goes, the server ends its grabs of enabled
+    /// devices only, and later crashes on the others. When a window goes, it ends them all.
+    anchor: Window,
     wishes: Wishes,
     product_id: Atom,
     reported: Option<Vec<(Device, Hold)>>,
@@ -34,18 +41,33 @@ pub struct Keyboards {
 pub struct Keyboard {
     pub device: Device,
     pub hold: Hold,
-    /// The name of its own layouts.
-    pub symbols: Atom,
+    pub keymap: u64,
     /// A bit for each keycode whose press came to us.
     down: [u64; 4],
 }
 
 impl Keyboards {
-    pub fn new(connection: &RustConnection, wishes: Wishes) -> XResult<Self> {
+    pub fn new(connection: &RustConnection, root: Window, wishes: Wishes) -> XResult<Self> {
         let product_id = connection.intern_atom(false, b"Device Product ID")?.reply()?.atom;
         state::follow(connection, CORE_KEYBOARD)?;
-        let symbols = state::symbols(connection, XTEST_KEYBOARD)?;
-        Ok(Self { all: Vec::new(), symbols, wishes, product_id, reported: None })
+        let (anchor, unmanaged) =
+            (connection.generate_id()?, CreateWindowAux::new().override_redirect(1));
+        connection.create_window(
+            0,
+            anchor,
+            root,
+            -1,
+            -1,
+            1,
+            1,
+            0,
+            WindowClass::INPUT_ONLY,
+            0,
+            &unmanaged,
+        )?;
+        connection.map_window(anchor)?;
+        let keymap = keymaps::fingerprint(connection, XTEST_KEYBOARD)?;
+        Ok(Self { all: Vec::new(), keymap, anchor, wishes, product_id, reported: None })
     }
 
     pub fn grabbed(&self) -> impl Iterator<Item = u16> {
@@ -80,9 +102,8 @@ impl Session {
             Motion::Release => *word &= !bit,
             Motion::Repeat => {}
         }
-        let symbols = keyboard.symbols;
-        if motion == Motion::Press && symbols != self.keyboards.symbols {
-            self.adopt_layouts(id.0)?;
+        if motion == Motion::Press && keyboard.keymap != self.keyboards.keymap {
+            self.adopt_keymap(id.0)?;
         }
         self.news.push(PortEvent::Key(id, code, motion));
         Ok(())
@@ -92,7 +113,9 @@ impl Session {
     pub fn follow_hotplug(&mut self, change: &HierarchyEvent) -> XResult<()> {
         let leaves = HierarchyMask::SLAVE_REMOVED | HierarchyMask::DEVICE_DISABLED;
         for gone in change.infos.iter().filter(|device| device.flags.intersects(leaves)) {
-            self.connection.xinput_xi_ungrab_device(CURRENT_TIME, gone.deviceid)?;
+            if self.keyboards.grabbed().any(|id| id == gone.deviceid) {
+                self.ungrab(gone.deviceid)?;
+            }
             self.keyboards.all.retain(|it| it.device.id.0 != gone.deviceid);
         }
         // The next device may get the same id.
@@ -102,10 +125,7 @@ impl Session {
 
     pub fn let_go_of_all(&mut self) -> XResult<()> {
         self.share_locks()?;
-        for id in self.keyboards.grabbed() {
-            self.connection.xinput_xi_ungrab_device(CURRENT_TIME, id)?;
-        }
-        Ok(())
+        self.keyboards.grabbed().try_for_each(|id| self.ungrab(id))
     }
 
     fn select(&self, deviceid: u16, events: Option<XIEventMask>) -> XResult<()> {
@@ -146,7 +166,7 @@ impl Session {
             _ => (0, 0),
         };
         let device = Device { id: DeviceId(id), name, vendor, product };
-        Ok(Keyboard { device, hold, symbols: NONE, down: [0; 4] })
+        Ok(Keyboard { device, hold, keymap: 0, down: [0; 4] })
     }
 
     /// Takes or lets go of each keyboard, as the wishes have it.
@@ -155,11 +175,8 @@ impl Session {
             let Keyboard { ref device, hold, .. } = self.keyboards.all[at];
             let id = device.id.0;
             self.keyboards.all[at].hold = match ((self.keyboards.wishes.is_ignored)(device), hold) {
-                (true, Hold::Grabbed | Hold::Waiting) => {
-                    self.connection.xinput_xi_ungrab_device(CURRENT_TIME, id)?;
-                    self.select(id, None)?;
-                    Hold::Ignored
-                }
+                (true, Hold::Grabbed) => self.ungrab(id).map(|()| Hold::Ignored)?,
+                (true, Hold::Waiting) => self.select(id, None).map(|()| Hold::Ignored)?,
                 (true, _) => Hold::Ignored,
                 (false, Hold::Grabbed | Hold::Taken) => hold,
                 // It can only fail for one that is going, and then we hear of that next.
@@ -167,7 +184,7 @@ impl Session {
             };
         }
         self.report_keyboards();
-        Ok(())
+        self.share_repeat_rate()
     }
 
     fn try_grab(&mut self, at: usize) -> XResult<Hold> {
@@ -180,45 +197,54 @@ impl Session {
             return Ok(Hold::Waiting);
         }
         self.select(id, None)?;
-        if !self.focus_on_root(id)? {
-            return Ok(Hold::Waiting);
-        }
         state::follow(&self.connection, id)?;
-        self.keyboards.all[at].symbols = state::symbols(&self.connection, id)?;
+        self.keyboards.all[at].keymap = keymaps::fingerprint(&self.connection, id)?;
         self.keyboards.all[at].down = [0; 4];
-        let (events, mode) = (XIEventMask::KEY_PRESS | XIEventMask::KEY_RELEASE, GrabMode::ASYNC);
-        let grab = self
-            .connection
-            .xinput_xi_grab_device(
-                self.root,
-                CURRENT_TIME,
-                NONE,
-                id,
-                mode,
-                mode,
-                GrabOwner::NO_OWNER,
-                &[events.into()],
-            )?
-            .reply()?;
-        Ok(if grab.status == GrabStatus::SUCCESS { Hold::Grabbed } else { Hold::Taken })
+        self.alone(|| self.grab(id))
     }
 
-    /// The server crashes when the grab of a disabled device ends, unless the device's own focus is
-    /// the grab's window. For an attached device the root means what the default does. Setting it
-    /// would crash on a disabled device too, so no other client may run meanwhile.
-    fn focus_on_root(&self, id: u16) -> XResult<bool> {
-        let connection = &self.connection;
-        connection.grab_server()?;
-        let set = || {
-            let devices = connection.xinput_xi_query_device(id)?.reply()?.infos;
-            let is_enabled = devices.iter().any(|device| device.enabled);
-            if is_enabled {
-                connection.xinput_xi_set_focus(self.root, CURRENT_TIME, id)?.check()?;
-            }
-            Ok(is_enabled)
-        };
-        let outcome = set();
-        connection.ungrab_server()?;
+    /// The server crashes when it moves the focus of a disabled device, which the end of a grab
+    /// does unless the device's own focus is the grab's window.
+    fn grab(&self, id: u16) -> XResult<Hold> {
+        let (connection, anchor) = (&self.connection, self.keyboards.anchor);
+        let found = connection.xinput_xi_query_device(id)?.reply()?.infos;
+        if !found.iter().any(|device| device.enabled) {
+            return Ok(Hold::Waiting);
+        }
+        let (events, mode) =
+            ([(XIEventMask::KEY_PRESS | XIEventMask::KEY_RELEASE).into()], GrabMode::ASYNC);
+        let grab = connection.xinput_xi_grab_device(
+            anchor,
+            CURRENT_TIME,
+            NONE,
+            id,
+            mode,
+            mode,
+            GrabOwner::NO_OWNER,
+            &events,
+        )?;
+        if grab.reply()?.status != GrabStatus::SUCCESS {
+            return Ok(Hold::Taken);
+        }
+        connection.xinput_xi_set_focus(anchor, CURRENT_TIME, id)?;
+        Ok(Hold::Grabbed)
+    }
+
+    /// The end of the grab attaches even a disabled device, which makes it safe to move its focus.
+    /// The root is as good as the default for that.
+    fn ungrab(&self, id: u16) -> XResult<()> {
+        self.alone(|| {
+            self.connection.xinput_xi_ungrab_device(CURRENT_TIME, id)?;
+            self.connection.xinput_xi_set_focus(self.root, CURRENT_TIME, id)?;
+            Ok(())
+        })
+    }
+
+    /// So that no other client disables the device half way.
+    fn alone<T>(&self, work: impl FnOnce() -> XResult<T>) -> XResult<T> {
+        self.connection.grab_server()?;
+        let outcome = work();
+        self.connection.ungrab_server()?;
         outcome
     }
 

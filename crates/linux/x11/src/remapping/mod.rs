@@ -4,6 +4,7 @@
 
 mod context;
 mod keyboards;
+mod keymaps;
 mod locker;
 mod output;
 mod rescue;
@@ -51,18 +52,20 @@ struct Session {
 impl Port {
     fn start(&self, wishes: Wishes) -> Result<Session> {
         let (connection, screen) = connect(&self.display)?;
+        let root = connection.setup().roots[screen].root;
         let start = || {
             connection.xinput_xi_query_version(2, 2)?.reply()?;
             connection.xkb_use_extension(1, 0)?.reply()?;
             // Keys must flow while a window manager has the server to itself, as in Alt-Tab.
             connection.xtest_grab_control(true)?;
-            Ok((Keyboards::new(&connection, wishes)?, SpareKeys::find(&connection)?))
+            rescue::release_faked_keys(&connection)?;
+            Ok((Keyboards::new(&connection, root, wishes)?, SpareKeys::find(&connection)?))
         };
         let (keyboards, spare_keys) = start().map_err(|error: ReplyOrIdError| failed(error))?;
         let duty =
             Duty::X11Keys { display: self.display.clone(), spare_keycodes: spare_keys.keycodes() };
         self.sleeper.entrust(&duty, &[connection.stream().as_fd()]);
-        let (root, outbox) = (connection.setup().roots[screen].root, Outbox::default());
+        let outbox = Outbox::default();
         Ok(Session {
             connection,
             root,
@@ -103,8 +106,8 @@ impl KeyPort for Port {
     fn close(&mut self) {
         let Some(mut session) = self.session.take() else { return };
         let tidied = session.release_all().and_then(|()| {
-            session.spare_keys.clear(&session.connection)?;
             session.let_go_of_all()?;
+            spare_keys::clear(&session.connection, &session.spare_keys.keycodes())?;
             Ok(session.connection.sync()?)
         });
         // If the connection broke with a key down, only another one can release it.
@@ -178,6 +181,10 @@ impl Session {
             Event::XinputHierarchy(change) => self.follow_hotplug(&change)?,
             Event::XkbStateNotify(_) => self.share_locks()?,
             Event::XkbNewKeyboardNotify(change) => self.follow_keymap(change.device_id.into())?,
+            Event::XkbMapNotify(change) if !self.spare_keys.explains(&change) => {
+                self.follow_keymap(change.device_id.into())?
+            }
+            Event::XkbControlsNotify(_) => self.share_repeat_rate()?,
             Event::ClientMessage(message) => self.spare_keys.hear(&self.connection, &message)?,
             _ => {}
         }

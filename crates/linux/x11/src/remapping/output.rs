@@ -41,8 +41,16 @@ impl Outbox {
 
 impl Session {
     pub fn send(&mut self, output: Output) -> XResult<()> {
+        if output == Output::Aborted {
+            self.drop_characters()?;
+        }
         self.outbox.waiting.push_back(Item::Output(output));
         self.drain()
+    }
+
+    fn drop_characters(&mut self) -> XResult<()> {
+        self.outbox.waiting.retain(|item| !matches!(item, Item::Output(Output::Character(_))));
+        self.spare_keys.end_wait(&self.connection, false)
     }
 
     pub fn start_text(&mut self, text: &Arc<str>) -> XResult<()> {
@@ -52,6 +60,7 @@ impl Session {
 
     pub fn release_all(&mut self) -> XResult<()> {
         self.outbox.waiting.clear();
+        self.spare_keys.end_wait(&self.connection, false)?;
         while let Some((kind, detail)) = self.outbox.down.pop() {
             self.fake(kind, detail)?;
         }
@@ -118,12 +127,16 @@ impl Session {
                         self.fake_key(keycode, false)?;
                     }
                     Spare::NotYet => return Ok(false),
+                    Spare::Stalled => {
+                        self.news.push(PortEvent::Stalled);
+                        self.spare_keys.end_wait(&self.connection, false)?;
+                    }
                     Spare::None => self.refuse(
                         "The keymap has no spare key to type that character with. Run `setxkbmap`",
                     ),
                 }
             }
-            Output::TextEnded => {
+            Output::TextEnded | Output::Aborted => {
                 if std::mem::take(&mut self.outbox.owes_caps_lock) {
                     self.set_caps_lock(true)?;
                 }

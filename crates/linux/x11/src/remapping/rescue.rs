@@ -4,6 +4,7 @@ use x11rb::{
     CURRENT_TIME, NONE,
     connection::Connection,
     protocol::{
+        xinput::ConnectionExt as _,
         xproto::{self, ConnectionExt as _, CreateWindowAux, WindowClass},
         xtest::ConnectionExt as _,
     },
@@ -11,7 +12,7 @@ use x11rb::{
     wrapper::ConnectionExt as _,
 };
 
-use super::{locker::is_grabbed, spare_keys::assign};
+use super::{keyboards::XTEST_KEYBOARD, locker::is_grabbed, spare_keys};
 use crate::server::{XResult, connect};
 
 fn on_display<T>(
@@ -23,29 +24,42 @@ fn on_display<T>(
 }
 
 /// What was pressed through XTEST stays down when its client goes.
+pub(super) fn release_faked_keys(connection: &RustConnection) -> XResult<()> {
+    let state = connection.xinput_query_device_state(XTEST_KEYBOARD as u8)?.reply()?;
+    for down in state.classes.iter().filter_map(|class| class.data.as_key()) {
+        for keycode in
+            (0..=u8::MAX).filter(|it| down.keys[usize::from(it / 8)] & 1 << (it % 8) != 0)
+        {
+            connection.xtest_fake_input(
+                xproto::KEY_RELEASE_EVENT,
+                keycode,
+                CURRENT_TIME,
+                NONE,
+                0,
+                0,
+                0,
+            )?;
+        }
+    }
+    Ok(())
+}
+
 pub fn release_keys(display: &str, spare_keycodes: &[u8]) {
     on_display(display, |connection, root| {
-        let release =
-            |kind, detail| connection.xtest_fake_input(kind, detail, CURRENT_TIME, NONE, 0, 0, 0);
-        let keys = connection.query_keymap()?.reply()?.keys;
-        for keycode in (0..=u8::MAX).filter(|it| keys[usize::from(it / 8)] & 1 << (it % 8) != 0) {
-            release(xproto::KEY_RELEASE_EVENT, keycode)?;
-        }
+        release_faked_keys(connection)?;
         let buttons = u16::from(connection.query_pointer(root)?.reply()?.mask) >> 7;
         for button in (1..=3).filter(|button| buttons & 1 << button != 0) {
-            release(xproto::BUTTON_RELEASE_EVENT, button)?;
+            connection.xtest_fake_input(
+                xproto::BUTTON_RELEASE_EVENT,
+                button,
+                CURRENT_TIME,
+                NONE,
+                0,
+                0,
+                0,
+            )?;
         }
-        for keycode in spare_keycodes {
-            if connection
-                .get_keyboard_mapping(*keycode, 1)?
-                .reply()?
-                .keysyms
-                .iter()
-                .any(|it| *it != 0)
-            {
-                assign(connection, *keycode, 0)?;
-            }
-        }
+        spare_keys::clear(connection, spare_keycodes)?;
         Ok(connection.sync()?)
     });
 }

@@ -13,6 +13,7 @@ use deskhand_xkb::keysym_of;
 use x11rb::{
     CURRENT_TIME,
     connection::Connection,
+    protocol::xkb::MapNotifyEvent,
     protocol::xproto::{
         AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt as _, EventMask,
         Window,
@@ -24,7 +25,7 @@ use crate::server::XResult;
 
 /// For a program that takes no pings, such as xterm, nothing tells when it has caught up.
 const WITHOUT_PING: Duration = Duration::from_millis(150);
-const PING_PATIENCE: Duration = Duration::from_secs(5);
+const PING_PATIENCE: Duration = Duration::from_secs(3);
 
 /// Most layouts leave the two Japanese keys and some of F13 to F24 empty, but keyboards have them.
 fn is_a_key(keycode: u8) -> bool {
@@ -34,6 +35,8 @@ fn is_a_key(keycode: u8) -> bool {
 pub enum Spare {
     Ready(u8),
     NotYet,
+    /// The program has not answered.
+    Stalled,
     None,
 }
 
@@ -57,6 +60,7 @@ struct Slot {
 struct Wait {
     until: Instant,
     root: Window,
+    is_for_answer: bool,
 }
 
 fn first_keysyms(connection: &RustConnection) -> XResult<Vec<(u8, u32)>> {
@@ -67,7 +71,15 @@ fn first_keysyms(connection: &RustConnection) -> XResult<Vec<(u8, u32)>> {
     Ok((first..=last).zip(keys).collect())
 }
 
-pub fn assign(connection: &RustConnection, keycode: u8, keysym: u32) -> XResult<()> {
+/// Leaves those alone that the user has given a key to since.
+pub fn clear(connection: &RustConnection, keycodes: &[u8]) -> XResult<()> {
+    let is_character = |keysym| matches!(keysym, 0x20..=0xff | 0x100_0000..=0x110_ffff);
+    let mut ours = first_keysyms(connection)?;
+    ours.retain(|(keycode, keysym)| keycodes.contains(keycode) && is_character(*keysym));
+    ours.into_iter().try_for_each(|(keycode, _)| assign(connection, keycode, 0))
+}
+
+fn assign(connection: &RustConnection, keycode: u8, keysym: u32) -> XResult<()> {
     // Twice, or the server would make a capital the lower-case letter with Shift for the capital.
     connection.change_keyboard_mapping(1, keycode, 2, &[keysym; 2])?;
     Ok(())
@@ -94,9 +106,10 @@ impl SpareKeys {
         self.slots.iter().map(|slot| slot.keycode).collect()
     }
 
-    pub fn clear(&self, connection: &RustConnection) -> XResult<()> {
-        let mut used = self.slots.iter().filter(|slot| slot.keysym != 0);
-        used.try_for_each(|slot| assign(connection, slot.keycode, 0))
+    /// Whether the change is one of ours.
+    pub fn explains(&self, change: &MapNotifyEvent) -> bool {
+        let is_ours = |slot: &Slot| slot.keycode == change.first_key_sym && slot.keysym != 0;
+        change.n_key_syms == 1 && self.slots.iter().any(is_ours)
     }
 
     pub fn expect(&mut self, text: Arc<str>) {
@@ -115,14 +128,17 @@ impl SpareKeys {
     ) -> XResult<Spare> {
         if !std::mem::replace(&mut self.is_checked, true) {
             let now = first_keysyms(connection)?;
-            for slot in &mut self.slots {
-                slot.keysym =
+            // One that has something else on it is the user's from now on.
+            self.slots.retain_mut(|slot| {
+                let keysym =
                     now.iter().find(|(code, _)| *code == slot.keycode).map_or(0, |it| it.1);
-            }
+                std::mem::replace(&mut slot.keysym, keysym) == keysym || keysym == 0
+            });
         }
-        match self.deadline() {
-            Some(until) if Instant::now() < until => return Ok(Spare::NotYet),
-            Some(_) => self.end_wait(connection)?,
+        match self.wait {
+            Some(Wait { until, .. }) if Instant::now() < until => return Ok(Spare::NotYet),
+            Some(Wait { is_for_answer: true, .. }) => return Ok(Spare::Stalled),
+            Some(_) => self.end_wait(connection, true)?,
             None => {}
         }
         let keysym = keysym_of(character);
@@ -174,7 +190,7 @@ impl SpareKeys {
             connection.send_event(false, window, EventMask::NO_EVENT, message)?;
         }
         let until = Instant::now() + if takes_pings { PING_PATIENCE } else { WITHOUT_PING };
-        self.wait = Some(Wait { until, root });
+        self.wait = Some(Wait { until, root, is_for_answer: takes_pings });
         Ok(())
     }
 
@@ -186,14 +202,14 @@ impl SpareKeys {
         let [_, time, _, number, _] = message.data.as_data32();
         let is_answer = self.wait.as_ref().is_some_and(|wait| wait.root == message.window);
         if is_answer && (time, number) == (CURRENT_TIME, self.pings) {
-            self.end_wait(connection)
+            self.end_wait(connection, true)
         } else {
             Ok(())
         }
     }
 
-    fn end_wait(&mut self, connection: &RustConnection) -> XResult<()> {
-        self.slots.iter_mut().for_each(|slot| slot.is_in_flight = false);
+    pub fn end_wait(&mut self, connection: &RustConnection, has_caught_up: bool) -> XResult<()> {
+        self.slots.iter_mut().for_each(|slot| slot.is_in_flight &= !has_caught_up);
         if let Some(Wait { root, .. }) = self.wait.take() {
             let deaf = ChangeWindowAttributesAux::new().event_mask(EventMask::NO_EVENT);
             connection.change_window_attributes(root, &deaf)?;

@@ -128,6 +128,7 @@ fn set_map_request(opcode: u8, device: u16, reply: &[u8]) -> Option<Vec<u8>> {
     const PRESENT: [usize; 2] = [12, 13];
     const RESIZE_AND_RECOMPUTE: u16 = 3;
     const TYPE_COUNT: usize = 15;
+    const FIRST_KEY: usize = 17;
     const KEY_COUNT: usize = 20;
     const ACTION_COUNT_IN_REQUEST: usize = 20;
     /// Where the reply has each byte of the request's header, from the lowest keycode on.
@@ -149,19 +150,18 @@ fn set_map_request(opcode: u8, device: u16, reply: &[u8]) -> Option<Vec<u8>> {
         request.extend(rest.split_off(..8 * entries)?.chunks(8).flat_map(|entry| &entry[2..6]));
         request.extend(rest.split_off(..4 * entries * preserves)?);
     }
-    let mut symbol_counts = Vec::new();
-    for _ in 0..header[KEY_COUNT] {
-        let count = usize::from(u16::from_ne_bytes(*rest.get(6..)?.first_chunk()?));
-        request.extend(rest.split_off(..8 + 4 * count)?);
-        symbol_counts.push(count);
+    let keys = header[KEY_COUNT];
+    for _ in 0..keys {
+        let symbols = usize::from(u16::from_ne_bytes(*rest.get(6..)?.first_chunk()?));
+        request.extend(rest.split_off(..8 + 4 * symbols)?);
     }
-    // After `xmodmap` a key can have fewer actions than symbols, which the server gives and does
-    // not take. It works those out again.
-    let mut counts = rest.split_off(..symbol_counts.len().next_multiple_of(4))?.to_vec();
+    // The server checks the last keys' actions against their old symbols, so it is left to work
+    // those out again.
+    let mut counts = rest.split_off(..usize::from(keys).next_multiple_of(4))?.to_vec();
     let mut actions = Vec::<u8>::new();
-    for (count, symbols) in counts.iter_mut().zip(symbol_counts) {
+    for (count, keycode) in counts.iter_mut().zip(header[FIRST_KEY]..=u8::MAX) {
         let own = rest.split_off(..8 * usize::from(*count))?;
-        if usize::from(*count) == symbols { actions.extend(own) } else { *count = 0 }
+        if keycode < keys { actions.extend(own) } else { *count = 0 }
     }
     request[ACTION_COUNT_IN_REQUEST..][..2]
         .copy_from_slice(&(actions.len() as u16 / 8).to_ne_bytes());

@@ -18,6 +18,14 @@ use crate::{State, Wayland, catch::Catch, on_event};
 
 const MAX_KEYMAP_BYTES: u32 = 4 << 20;
 
+/// The delay and the interval; `None` if keys do not repeat.
+pub type RepeatTiming = Option<(Duration, Duration)>;
+
+pub fn repeat_timing(rate: i32, delay: i32) -> RepeatTiming {
+    let delay = Duration::from_millis(delay.max(0) as u64);
+    (rate > 0).then(|| (delay, Duration::from_secs(1) / rate as u32))
+}
+
 #[derive(Default)]
 pub struct Keys {
     object: Option<WlKeyboard>,
@@ -28,8 +36,7 @@ pub struct Keys {
     keymap_text: Vec<u8>,
     /// The modifiers that are held, those that are locked, and the layout.
     state: (u32, u32, u32),
-    /// The delay and the interval.
-    repeat_timing: Option<(Duration, Duration)>,
+    repeat_timing: RepeatTiming,
     repeating: Option<(u32, Instant)>,
     pub has_focus: bool,
     /// The keyboard has left the palette, and may yet come back in the same batch of events.
@@ -139,11 +146,7 @@ impl State {
         }
         match event {
             Keymap { fd, size, .. } => self.keys.load(&fd.into(), size),
-            RepeatInfo { rate, delay } => {
-                let delay = Duration::from_millis(delay.max(0) as u64);
-                self.keys.repeat_timing =
-                    (rate > 0).then(|| (delay, Duration::from_secs(1) / rate as u32));
-            }
+            RepeatInfo { rate, delay } => self.keys.repeat_timing = repeat_timing(rate, delay),
             Enter { serial, surface, .. } if self.is_palette(&surface) => {
                 (self.keys.has_focus, self.keys.has_left, self.last_serial) = (true, false, serial);
             }

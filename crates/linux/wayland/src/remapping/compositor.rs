@@ -14,14 +14,14 @@ use rustix::{
     time::{ClockId, clock_gettime},
 };
 use wayland_client::{
-    Connection, Dispatch, EventQueue, QueueHandle, delegate_noop,
+    Connection, Dispatch, EventQueue, QueueHandle, WEnum, delegate_noop,
     globals::GlobalListContents,
     protocol::{
         wl_callback::{self, WlCallback},
-        wl_keyboard::{KeyState, KeymapFormat},
+        wl_keyboard::{self, KeyState, KeymapFormat, WlKeyboard},
         wl_pointer::{Axis, AxisSource, ButtonState},
         wl_registry::{self, WlRegistry},
-        wl_seat::WlSeat,
+        wl_seat::{self, Capability, WlSeat},
     },
 };
 use wayland_protocols_misc::zwp_virtual_keyboard_v1::client::{
@@ -34,7 +34,10 @@ use wayland_protocols_wlr::virtual_pointer::v1::client::{
 };
 
 use super::text_keymap::TextKeymap;
-use crate::connection::{lost, open, unless_busy};
+use crate::{
+    connection::{lost, open, unless_busy},
+    keyboard::{RepeatTiming, repeat_timing},
+};
 
 /// How far libinput says that a notch scrolls.
 const NOTCH_DISTANCE: f64 = 15.0;
@@ -43,9 +46,9 @@ const LEFT_BUTTON: u32 = 0x110;
 
 pub struct Compositor {
     connection: Connection,
-    queue: EventQueue<Answered>,
+    queue: EventQueue<Heard>,
     asked: u64,
-    answered: Answered,
+    heard: Heard,
     /// The sync that later output waits for.
     barrier: u64,
     keyboard_maker: Option<(KeyboardManager, WlSeat)>,
@@ -55,8 +58,13 @@ pub struct Compositor {
     buttons_down: Vec<Button>,
 }
 
-/// How many syncs.
-struct Answered(u64);
+#[derive(Default)]
+struct Heard {
+    syncs: u64,
+    /// Only to hear of the rate of repeat. With no surface, it gets no key.
+    keyboard: Option<WlKeyboard>,
+    repeat_timing: RepeatTiming,
+}
 
 /// On the clock of the kernel's own events, by which programs tell a double click.
 fn now() -> u32 {
@@ -68,7 +76,7 @@ impl Compositor {
     pub fn connect(socket: &Path) -> Result<Self> {
         let (connection, globals, queue) = open(socket)?;
         let handle = &queue.handle();
-        let seat: Option<WlSeat> = globals.bind(handle, 1..=1, ()).ok();
+        let seat: Option<WlSeat> = globals.bind(handle, 4..=4, ()).ok();
         let pointers: Option<PointerManager> = globals.bind(handle, 1..=1, ()).ok();
         Ok(Self {
             pointer: pointers.map(|it| it.create_virtual_pointer(seat.as_ref(), handle, ())),
@@ -77,7 +85,7 @@ impl Compositor {
             keymap: TextKeymap::default(),
             buttons_down: Vec::new(),
             asked: 0,
-            answered: Answered(0),
+            heard: Heard::default(),
             barrier: 0,
             connection,
             queue,
@@ -90,7 +98,11 @@ impl Compositor {
 
     pub fn hear(&mut self) -> Result<()> {
         self.queue.prepare_read().map_or(Ok(()), |reading| unless_busy(reading.read()))?;
-        self.queue.dispatch_pending(&mut self.answered).map(drop).map_err(lost)
+        self.queue.dispatch_pending(&mut self.heard).map(drop).map_err(lost)
+    }
+
+    pub fn repeat_timing(&self) -> RepeatTiming {
+        self.heard.repeat_timing
     }
 
     pub fn sync(&mut self) {
@@ -99,7 +111,7 @@ impl Compositor {
     }
 
     pub fn is_syncing(&self) -> bool {
-        self.answered.0 < self.asked
+        self.heard.syncs < self.asked
     }
 
     pub fn raise_barrier(&mut self) {
@@ -108,7 +120,7 @@ impl Compositor {
     }
 
     pub fn has_barrier(&self) -> bool {
-        self.answered.0 < self.barrier
+        self.heard.syncs < self.barrier
     }
 
     pub fn can_type(&self) -> bool {
@@ -179,20 +191,20 @@ impl AsFd for Compositor {
     }
 }
 
-impl Dispatch<WlCallback, ()> for Answered {
+impl Dispatch<WlCallback, ()> for Heard {
     fn event(
-        answered: &mut Self,
+        heard: &mut Self,
         _: &WlCallback,
         _: wl_callback::Event,
         (): &(),
         _: &Connection,
         _: &QueueHandle<Self>,
     ) {
-        answered.0 += 1;
+        heard.syncs += 1;
     }
 }
 
-impl Dispatch<WlRegistry, GlobalListContents> for Answered {
+impl Dispatch<WlRegistry, GlobalListContents> for Heard {
     fn event(
         _: &mut Self,
         _: &WlRegistry,
@@ -204,8 +216,39 @@ impl Dispatch<WlRegistry, GlobalListContents> for Answered {
     }
 }
 
-delegate_noop!(Answered: ignore WlSeat);
-delegate_noop!(Answered: Keyboard);
-delegate_noop!(Answered: KeyboardManager);
-delegate_noop!(Answered: Pointer);
-delegate_noop!(Answered: PointerManager);
+impl Dispatch<WlSeat, ()> for Heard {
+    fn event(
+        heard: &mut Self,
+        seat: &WlSeat,
+        event: wl_seat::Event,
+        (): &(),
+        _: &Connection,
+        queue: &QueueHandle<Self>,
+    ) {
+        if let wl_seat::Event::Capabilities { capabilities: WEnum::Value(has) } = event {
+            let known = heard.keyboard.take();
+            let keyboard = || known.unwrap_or_else(|| seat.get_keyboard(queue, ()));
+            heard.keyboard = has.contains(Capability::Keyboard).then(keyboard);
+        }
+    }
+}
+
+impl Dispatch<WlKeyboard, ()> for Heard {
+    fn event(
+        heard: &mut Self,
+        _: &WlKeyboard,
+        event: wl_keyboard::Event,
+        (): &(),
+        _: &Connection,
+        _: &QueueHandle<Self>,
+    ) {
+        if let wl_keyboard::Event::RepeatInfo { rate, delay } = event {
+            heard.repeat_timing = repeat_timing(rate, delay);
+        }
+    }
+}
+
+delegate_noop!(Heard: Keyboard);
+delegate_noop!(Heard: KeyboardManager);
+delegate_noop!(Heard: Pointer);
+delegate_noop!(Heard: PointerManager);

@@ -6,6 +6,7 @@ mod backlog;
 mod compositor;
 mod context;
 mod outbox;
+mod repeater;
 mod text_keymap;
 
 use std::{
@@ -20,7 +21,7 @@ use deskhand_desktop::{Error, KeyPort, Output, PortEvent, Result, TextRoute, Wis
 use deskhand_evdev::{Keyboards, OwnKeyboard};
 use deskhand_kernel::{Sleeper, watchdog::Duty};
 
-use self::{compositor::Compositor, outbox::Outbox};
+use self::{compositor::Compositor, outbox::Outbox, repeater::Repeater};
 use crate::sway;
 
 const UPTAKE_PATIENCE: Duration = Duration::from_secs(10);
@@ -37,6 +38,7 @@ struct Port {
 struct Session {
     keyboards: Keyboards,
     outbox: Outbox,
+    repeater: Repeater,
 }
 
 impl Port {
@@ -50,7 +52,7 @@ impl Port {
         let (own, compositor) = (OwnKeyboard::create()?, Compositor::connect(&self.socket)?);
         self.await_uptake(&own)?;
         let outbox = Outbox::new(own, compositor, self.sway_socket.is_some());
-        Ok(Session { keyboards: Keyboards::open(wishes)?, outbox })
+        Ok(Session { keyboards: Keyboards::open(wishes)?, outbox, repeater: Repeater::default() })
     }
 
     /// Keys would be lost if the keyboards were grabbed before the desktop reads ours. Until then
@@ -102,7 +104,7 @@ impl KeyPort for Port {
     }
 
     fn wait(&mut self, timeout: Option<Duration>, input: &mut Vec<PortEvent>) -> Result<()> {
-        let Some(Session { keyboards, outbox }) = &mut self.session else {
+        let Some(Session { keyboards, outbox, repeater }) = &mut self.session else {
             self.sleeper.sleep(&[], timeout, &[]);
             return Ok(());
         };
@@ -112,6 +114,7 @@ impl KeyPort for Port {
             let inputs = Vec::from_iter([own, compositor].into_iter().chain(keyboards.grabbed()));
             self.sleeper.entrust(&Duty::WaylandKeys, &inputs);
             input.push(news);
+            repeater.stop();
         }
         if !input.is_empty() {
             return Ok(());
@@ -119,7 +122,7 @@ impl KeyPort for Port {
         self.sleeper.sleep(
             &[keyboards.as_fd(), own, compositor],
             timeout,
-            &[outbox.backlog.deadline()],
+            &[outbox.backlog.deadline(), repeater.deadline()],
         );
         // If the watchdog has cut us off, this fails before any stale key is read.
         outbox.hear(input)?;
@@ -127,6 +130,7 @@ impl KeyPort for Port {
             keyboards.show(outbox.own.lights);
         }
         keyboards.read(input, &mut |output| outbox.send(output));
+        repeater.follow(input, outbox.compositor.repeat_timing(), Instant::now());
         Ok(())
     }
 

@@ -165,6 +165,10 @@ impl Session {
                 Err(ReplyOrIdError::X11Error(_)) => {}
                 outcome => outcome?,
             }
+            // A key goes out before the next look for more.
+            if !self.news.is_empty() {
+                break;
+            }
             next = self.connection.poll_for_event()?;
         }
         self.drain()?;

@@ -141,8 +141,10 @@ impl Engine {
         let is_shown = down.modifiers.overlaps(Held::REAL) && !down.is_lazy;
         self.hands.lone = Some(event.finger);
         self.hands.down.push(down);
-        if is_modifier {
+        if is_shown {
             self.show_modifiers();
+        } else if is_modifier {
+            self.hands.count_modifiers();
         }
         match (found, action) {
             (Some(found), Some(action)) => self.start(event, found, action, is_modifier),

@@ -81,10 +81,10 @@ impl Engine {
         let (released, tapped) = (find(Edge::Release), find(Edge::LoneTap));
         let is_bound = |id: &BindingId| self.index.rules.binding(*id).action != Action::Pass;
         let tapped = tapped.filter(|id| is_lone && is_quick && is_bound(id));
-        if tapped.is_some() {
-            self.push(Op::Swallowed);
-        }
-        if !down.modifiers.is_empty() {
+        if down.modifiers.overlaps(Held::REAL) {
+            if tapped.is_some() {
+                self.push(Op::Swallowed);
+            }
             self.show_modifiers();
         }
         let doubled = self.double_tap(&down, event, is_lone, query);

@@ -68,7 +68,7 @@ fn start_fcitx(session: &Session) -> Process {
         session.spawn("fcitx", session.command("fcitx5").env("XDG_DATA_DIRS", "/usr/share"));
     session.run("gdbus", &["wait", "--session", "org.fcitx.Fcitx5"]);
     // It takes its name early, and answers only once it has loaded everything.
-    session.run("fcitx5-remote", &[]);
+    wait_until("Fcitx to answer", || run(&mut session.command("fcitx5-remote")).code == Some(0));
     fcitx
 }
 

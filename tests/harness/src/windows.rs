@@ -48,7 +48,7 @@ impl TestWindow<'_> {
     /// `None` once it has closed.
     #[track_caller]
     pub fn info(&self) -> Option<WindowInfo> {
-        self.session.windows().into_iter().find(|window| window.id == self.id)
+        self.session.window(self.id)
     }
 
     #[track_caller]
@@ -77,6 +77,11 @@ impl Session {
             .ready(|_| self.windows().into_iter().find(is_ours).filter(|_| record.exists()))
             .or_fail("open a window");
         TestWindow { session: self, id: window.id, record, terminal }
+    }
+
+    #[track_caller]
+    pub(crate) fn window(&self, id: u64) -> Option<WindowInfo> {
+        self.windows().into_iter().find(|window| window.id == id)
     }
 
     /// The windows that the window manager handles, on all workspaces. Override-redirect windows

@@ -63,7 +63,7 @@ impl KeyRecorder<'_> {
     /// `None` once it has closed.
     #[track_caller]
     pub fn info(&self) -> Option<WindowInfo> {
-        self.session.windows().into_iter().find(|window| window.id == self.id)
+        self.session.window(self.id)
     }
 
     #[track_caller]

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 pub struct Error {
     pub kind: ErrorKind,
     pub message: String,
+    /// What a program at the socket gets besides.
+    pub data: Option<Box<serde_json::Value>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,15 +24,20 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub fn failed(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Failed, message: message.into() }
+        Self { kind: ErrorKind::Failed, message: message.into(), data: None }
     }
 
     pub fn wrong_call(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::WrongCall, message: message.into() }
+        Self { kind: ErrorKind::WrongCall, message: message.into(), data: None }
     }
 
     pub fn cancelled() -> Self {
-        Self { kind: ErrorKind::Cancelled, message: "Cancelled".into() }
+        Self { kind: ErrorKind::Cancelled, message: "Cancelled".into(), data: None }
+    }
+
+    /// Its last sentence says what to do.
+    pub fn cause_and_fix(&self) -> (&str, &str) {
+        self.message.rsplit_once(". ").unwrap_or((&self.message, "Try again"))
     }
 
     /// For a panic that was caught. The panic hook has logged where it happened.

@@ -20,6 +20,11 @@ impl Events {
         self.0.borrow_mut().retain(|listener| listener.try_send(event.clone()).is_ok());
     }
 
+    /// For events that take work to find.
+    pub fn are_heard(&self) -> bool {
+        self.0.borrow().iter().any(|listener| !listener.is_closed())
+    }
+
     pub fn listen(&self) -> Receiver<Value> {
         let (sender, receiver) = async_channel::bounded(BACKLOG);
         self.0.borrow_mut().push(sender);

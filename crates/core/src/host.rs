@@ -8,11 +8,11 @@ use std::{
 };
 
 use async_channel::{Receiver, WeakSender};
-use deskhand_desktop::{Desktop, Look};
+use deskhand_desktop::{Desktop, Event, Look};
 use futures_lite::FutureExt;
 
 use crate::{
-    Error, ErrorKind, Events, Registration, Result, Signal,
+    Broadcast, Error, ErrorKind, Events, Registration, Result, Signal,
     command::Registry,
     config::Config,
     palette::{Notice, Palette},
@@ -41,6 +41,10 @@ pub struct Shared {
     pub palette_shown: Signal,
     pub look_changed: Signal,
     pub key_context_changed: Signal,
+    /// Each event, for what has surfaces or windows of its own to look after.
+    pub desktop_events: Broadcast<Event>,
+    /// All events so far are handled, so it is time to draw.
+    pub resting: Signal,
     /// The program is about to exit.
     pub ending: Signal,
     look: RefCell<Look>,
@@ -79,6 +83,8 @@ impl Host {
             palette_shown: Signal::default(),
             look_changed: Signal::default(),
             key_context_changed: Signal::default(),
+            desktop_events: Broadcast::default(),
+            resting: Signal::default(),
             ending: Signal::default(),
             look: RefCell::default(),
             providers: Roster::default(),

@@ -30,6 +30,7 @@ pub struct Hotkeys {
     host: Host,
     state: RefCell<State>,
     engine_works: Cell<bool>,
+    reserved: RefCell<Vec<Chord>>,
     announced: Rc<Store<AnnouncedSpare>>,
     _subscriptions: [Registration; 2],
 }
@@ -60,6 +61,7 @@ impl Service for Hotkeys {
                 host: host.clone(),
                 state: RefCell::default(),
                 engine_works: Cell::new(true),
+                reserved: RefCell::default(),
                 announced: Store::open(host),
                 _subscriptions: [
                     host.config.changed.subscribe(sync.clone()),
@@ -83,6 +85,14 @@ impl Hotkeys {
     /// While the key engine does not, a palette whose key needs it gets a spare one.
     pub fn set_engine_works(&self, works: bool) {
         if self.engine_works.replace(works) != works {
+            self.state.borrow_mut().wanted.clear();
+            self.sync();
+        }
+    }
+
+    /// Keeps a mode's keys from being taken as the palette's spare one.
+    pub fn reserve(&self, chords: Vec<Chord>) {
+        if self.reserved.replace(chords.clone()) != chords {
             self.state.borrow_mut().wanted.clear();
             self.sync();
         }
@@ -153,7 +163,10 @@ impl Hotkeys {
         for (chord, id) in &wanted {
             let Err(cause) = bind(chord, id) else { continue };
             let is_free = |spare: &Hotkey| wanted.iter().all(|(key, _)| key != spare);
-            let spares = SPARE_PALETTE_KEYS.map(Hotkey::Chord).into_iter();
+            let spares = SPARE_PALETTE_KEYS
+                .into_iter()
+                .filter(|it| !self.reserved.borrow().contains(it))
+                .map(Hotkey::Chord);
             let mut spares = spares.filter(|_| id == TOGGLE).filter(is_free);
             let (detail, fix) = match spares.find(|spare| bind(spare, id).is_ok()) {
                 Some(spare) => (

@@ -28,4 +28,4 @@ pub use error::{Error, ErrorKind, Result};
 pub use events::Events;
 pub use feature::{Feature, Scope};
 pub use host::{Host, Service};
-pub use signal::{Registration, Signal};
+pub use signal::{Broadcast, Registration, Signal};

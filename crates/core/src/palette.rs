@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use deskhand_desktop::Modifiers;
+
 use crate::{icon::Symbol, screen::Screen, tasks::LocalFuture};
 
 /// All but [`refresh`](Self::refresh), [`redraw`](Self::redraw), [`notify`](Self::notify) and
@@ -22,6 +24,9 @@ pub trait Palette {
     fn set_query(&self, query: &str);
 
     fn move_selection(&self, rows: isize);
+
+    /// Moves the selection, round the ends, and does what Enter would once one of `held` is up.
+    fn step_until_release(&self, rows: isize, held: Modifiers);
 
     fn back(&self);
 

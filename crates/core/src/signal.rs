@@ -53,6 +53,25 @@ impl<T: ?Sized + 'static> Roster<T> {
     }
 }
 
+/// As a [`Signal`], with the news itself.
+pub struct Broadcast<T>(Roster<dyn Fn(&T)>);
+
+impl<T> Default for Broadcast<T> {
+    fn default() -> Self {
+        Self(Roster::default())
+    }
+}
+
+impl<T: 'static> Broadcast<T> {
+    pub fn subscribe(&self, hear: impl Fn(&T) + 'static) -> Registration {
+        self.0.add(Rc::new(hear))
+    }
+
+    pub fn send(&self, news: &T) {
+        self.0.members().iter().for_each(|hear| hear(news));
+    }
+}
+
 /// Tells subscribers on the main thread that something has changed.
 #[derive(Default)]
 pub struct Signal(Roster<dyn Fn()>);

@@ -75,10 +75,11 @@ pub trait Stored: Serialize + DeserializeOwned + Default + 'static {
     const VERSION: u32;
 }
 
+/// What every state file is wrapped in.
 #[derive(Serialize, Deserialize)]
-struct Envelope<T> {
-    version: u32,
-    data: T,
+pub struct Envelope<T> {
+    pub version: u32,
+    pub data: T,
 }
 
 pub struct Store<T> {

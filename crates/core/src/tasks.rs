@@ -13,6 +13,7 @@ use std::{
 
 use async_channel::Receiver;
 use async_task::Runnable;
+use deskhand_desktop::Watch;
 use futures_lite::FutureExt;
 
 use crate::{Error, Registration, Result};
@@ -69,6 +70,22 @@ impl Tasks {
             }
             timers.borrow_mut().insert(key, context.waker().clone());
             Poll::Pending
+        })
+    }
+
+    /// Brings what a watch tells on its own thread to `hear` on this one, until it is dropped.
+    pub fn follow<T: Send + 'static>(
+        &self,
+        watch: impl FnOnce(Box<dyn Fn(T) + Send + Sync>) -> Watch,
+        hear: impl Fn(T) + 'static,
+    ) -> Task {
+        let (changed, changes) = async_channel::unbounded();
+        let watch = watch(Box::new(move |news| drop(changed.try_send(news))));
+        self.spawn(async move {
+            let _watch = watch;
+            while let Ok(news) = changes.recv().await {
+                hear(news);
+            }
         })
     }
 

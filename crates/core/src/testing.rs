@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use deskhand_desktop::{Event, fake::FakeDesktop};
+use deskhand_desktop::{Event, Modifiers, fake::FakeDesktop};
 use futures_lite::FutureExt;
 use serde_json::Value;
 
@@ -89,6 +89,7 @@ impl TestHost {
         let deadline = Instant::now() + PATIENCE;
         loop {
             self.host.tasks.run_ready();
+            self.host.resting.notify();
             if done() {
                 return;
             }
@@ -96,8 +97,11 @@ impl TestHost {
             assert!(!left.is_zero(), "gave up waiting for {what}");
             let timeout = self.host.tasks.until_next_timer().map_or(left, |timer| timer.min(left));
             let events = self.host.desktop.display.connection.wait(Some(timeout));
-            if events.is_ok_and(|events| events.contains(&Event::WindowsChanged)) {
-                self.host.windows_changed.notify();
+            for event in events.unwrap_or_default() {
+                self.host.desktop_events.send(&event);
+                if event == Event::WindowsChanged {
+                    self.host.windows_changed.notify();
+                }
             }
         }
     }
@@ -183,6 +187,8 @@ impl Palette for RecordedPalette {
     }
 
     fn move_selection(&self, _rows: isize) {}
+
+    fn step_until_release(&self, _: isize, _: Modifiers) {}
 
     fn back(&self) {
         self.opened.borrow_mut().pop();

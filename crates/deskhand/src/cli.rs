@@ -98,7 +98,7 @@ pub enum Subcommand {
     /// Try out key bindings
     #[command(subcommand)]
     Keys(KeysSubcommand),
-    /// Give the keyboard back: pause remapping, release all keys, and end a daemon that hangs
+    /// Give keys and windows back: pause remapping and spatial mode, and end a daemon that hangs
     Recover,
     /// Register the link handler, start at login, and allow key remapping on Wayland
     Setup(setup::Options),

@@ -3,6 +3,7 @@
 use std::{
     io::{self, Read},
     os::unix::process::CommandExt,
+    path::PathBuf,
     process::{Command, ExitCode, Stdio},
     time::{Duration, Instant},
 };
@@ -21,6 +22,11 @@ const PATIENCE: Duration = Duration::from_secs(20);
 
 pub fn address() -> Result<Address> {
     Address::of_display(&deskhand_linux::display_name()?)
+}
+
+/// The watchdog holds it for as long as it lives.
+pub fn watchdog_lock(address: &Address) -> PathBuf {
+    address.path().with_extension("watchdog")
 }
 
 fn connect() -> Result<Connection> {

@@ -26,7 +26,7 @@ use signal_hook::{
     iterator::Signals,
 };
 
-use crate::{FEATURES, client, doctor, event_loop::EventLoop, logging};
+use crate::{FEATURES, client, doctor, event_loop::EventLoop, logging, recover};
 
 pub const FEATURE: Feature = Feature { commands, ..Feature::named("deskhand") };
 
@@ -55,18 +55,18 @@ pub fn run(detached: bool, paused: bool) -> Result<()> {
     let claim = address.claim()?.ok_or_else(taken)?;
     let paths = Paths::from_environment()?;
     let broken = |error| Error::failed(format!("The watchdog cannot run: {error}"));
-    let watchdog =
-        match Watchdog::fork(&address.path().with_extension("watchdog")).map_err(broken)? {
-            Forked::Daemon(watchdog) => watchdog,
-            Forked::Watchdog(post) => {
-                drop(claim);
-                let report = |why: &str| {
-                    logging::start(Some(&paths.log_file()), false);
-                    tracing::error!("the watchdog gave the keyboard back: {why}");
-                };
-                return deskhand_linux::serve_as_watchdog(post, report).map_err(broken);
-            }
-        };
+    let watchdog = match Watchdog::fork(&client::watchdog_lock(&address)).map_err(broken)? {
+        Forked::Daemon(watchdog) => watchdog,
+        Forked::Watchdog(post) => {
+            drop(claim);
+            let report = |why: &str| {
+                logging::start(Some(&paths.log_file()), false);
+                tracing::error!("the watchdog gave the keyboard back: {why}");
+            };
+            let free_windows = || recover::free_windows(&paths);
+            return deskhand_linux::serve_as_watchdog(post, report, free_windows).map_err(broken);
+        }
+    };
     logging::start(Some(&paths.log_file()), !detached);
 
     let event_loop = EventLoop::new(paths, Config::new(FEATURES), &watchdog)?;
@@ -132,17 +132,19 @@ fn commands() -> Vec<Command> {
                 "palette_visible": call.host.palette().is_visible(),
             }))
         })
+        .verb("version")
         .for_scripts(),
         Command::new(DIAGNOSE, "Diagnose", Effects::READS_PRIVATE, async |call| {
             call.host.loaded().await;
             let has_watchdog = call.host.service::<Process>().watchdog.borrow().is_running();
-            Ok(doctor::of_daemon(&call.host, has_watchdog))
+            Ok(doctor::of_daemon(&call.host, has_watchdog).await)
         })
         .for_scripts(),
         Command::new(QUIT, "Quit Deskhand", Effects::CHANGES, async |call| {
             call.host.service::<Process>().is_asked_to_end.set(true);
             Ok(())
         })
+        .verb("quit")
         .icon(Symbol::Power),
     ]
 }

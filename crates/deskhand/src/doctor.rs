@@ -20,7 +20,7 @@ pub fn run() -> Result<ExitCode> {
     let display = of_display();
     let code = if display.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     let mut findings = display.unwrap_or_else(|error| {
-        let (cause, fix) = error.message.rsplit_once(". ").unwrap_or((&error.message, "Try again"));
+        let (cause, fix) = error.cause_and_fix();
         vec![Finding::fails("Display", cause, fix)]
     });
     findings.extend(of_files(&Paths::from_environment()?));
@@ -36,13 +36,14 @@ pub fn run() -> Result<ExitCode> {
 }
 
 /// What only the daemon knows.
-pub fn of_daemon(host: &Host, has_watchdog: bool) -> Vec<Finding> {
+pub async fn of_daemon(host: &Host, has_watchdog: bool) -> Vec<Finding> {
     let hotkeys = host.service::<Hotkeys>();
     let mut findings = vec![Finding::works("Daemon", format!("process {}", std::process::id()))];
     findings.extend(host.desktop.display.connection.diagnose());
     findings.extend(hotkeys.key_of(TOGGLE).map(|key| Finding::works("Hotkey", key.to_string())));
     findings.extend(hotkeys.refused());
     findings.extend(deskhand_keys::diagnose(host));
+    findings.extend(deskhand_spatial::diagnose(host).await);
     if !has_watchdog {
         let detail = "it has been ended, so a hang could hold up the keyboard";
         findings.push(Finding::fails(
@@ -53,7 +54,8 @@ pub fn of_daemon(host: &Host, has_watchdog: bool) -> Vec<Finding> {
     }
     // Not a problem of the config, since an app may be away only for now.
     let choices = host.config.get::<CommandSettings>();
-    let absent = choices.0.keys().filter_map(|id| host.commands.find(id).err());
+    let ids = choices.0.keys().filter(|id| host.config.feature_that_is_off(id).is_none());
+    let absent = ids.filter_map(|id| host.commands.find(id).err());
     findings.extend(
         absent.map(|it| Finding::fails("Config", it.message, "Correct the id, or install it")),
     );

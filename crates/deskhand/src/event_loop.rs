@@ -42,15 +42,9 @@ impl EventLoop {
         }
         ui.use_icons(host.service::<Icons>());
 
-        let (changed, looks) = async_channel::unbounded();
-        let watch = host.desktop.appearance.watch(Box::new(move |it| drop(changed.try_send(it))));
-        let follower = host.clone();
-        let _following_look = host.tasks.spawn(async move {
-            let _watch = watch;
-            while let Ok(look) = looks.recv().await {
-                follower.set_look(look);
-            }
-        });
+        let (appearance, follower) = (&host.desktop.appearance, host.clone());
+        let _following_look =
+            host.tasks.follow(|changed| appearance.watch(changed), move |it| follower.set_look(it));
         Ok(Self { host, ui, remembered: remembered.into(), _following_look })
     }
 
@@ -63,17 +57,20 @@ impl EventLoop {
             if is_done() {
                 return Ok(());
             }
+            host.resting.notify();
             ui.frame();
             if std::mem::replace(&mut has_worked, ui.is_visible()) && !ui.is_visible() {
                 self.remember_surroundings();
                 deskhand_linux::memory::give_back();
             }
             for event in host.desktop.display.connection.wait(host.tasks.until_next_timer())? {
+                host.desktop_events.send(&event);
                 match event {
                     Event::Hotkey(chord) => hotkey(chord),
                     Event::Surface(surface, event) => ui.handle(surface, event),
                     Event::WindowsChanged => host.windows_changed.notify(),
                     Event::KeyContextChanged => host.key_context_changed.notify(),
+                    Event::DeskChanged(_) | Event::PointerStirred | Event::Claimed(_) => {}
                 }
                 // What one key starts, such as another screen, is there for the next.
                 has_worked |= host.tasks.run_ready();

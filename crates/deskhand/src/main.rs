@@ -9,6 +9,7 @@ mod event_loop;
 mod keys;
 mod logging;
 mod output;
+mod recover;
 mod setup;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -29,6 +30,8 @@ const FEATURES: &[Feature] = &[
     deskhand_windows::FEATURE,
     deskhand_launcher::FEATURE,
     deskhand_keys::FEATURE,
+    deskhand_spatial::SWITCH,
+    deskhand_spatial::MODE,
 ];
 
 fn main() -> ExitCode {
@@ -58,7 +61,7 @@ fn run(subcommand: Option<Subcommand>) -> Result<ExitCode> {
         Some(Subcommand::Keys(KeysSubcommand::Simulate { config, app, times })) => {
             keys::simulate(config, app.as_deref(), times)?
         }
-        Some(Subcommand::Recover) => keys::recover()?,
+        Some(Subcommand::Recover) => recover::run()?,
         Some(Subcommand::Setup(options)) => setup::run(options)?,
         Some(Subcommand::Completions { shell }) => {
             let mut script = Vec::new();
@@ -98,7 +101,8 @@ mod tests {
 
     const MANUAL: &str = concat!(
         include_str!("../../../docs/configuration.md"),
-        include_str!("../../../docs/keys.md")
+        include_str!("../../../docs/keys.md"),
+        include_str!("../../../docs/spatial.md")
     );
 
     #[test]

@@ -51,9 +51,53 @@ pub struct App {
     /// What its windows call themselves, where that is not `id`.
     pub window_class: Option<String>,
     pub is_settings: bool,
+    pub category: Option<Category>,
     pub actions: Vec<AppAction>,
     /// When its file appeared, in seconds since 1970.
     pub installed: u64,
+}
+
+/// The kind of work that an app is for.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    serde::Serialize,
+    serde::Deserialize,
+    schemars::JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Category {
+    Web,
+    Terminal,
+    Coding,
+    Media,
+    Utilities,
+    Communication,
+    Design,
+    Productivity,
+}
+
+impl Category {
+    pub const ALL: [Self; 8] = [
+        Self::Web,
+        Self::Terminal,
+        Self::Coding,
+        Self::Media,
+        Self::Utilities,
+        Self::Communication,
+        Self::Design,
+        Self::Productivity,
+    ];
+
+    pub fn title(self) -> String {
+        format!("{self:?}")
+    }
 }
 
 /// Another way to start an application, such as "New Private Window".

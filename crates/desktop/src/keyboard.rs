@@ -1,4 +1,4 @@
-use crate::{Chord, Key, Modifiers, Result};
+use crate::{Chord, Direction, Key, Modifiers, Result};
 
 /// Global keys, and the user's layouts.
 pub trait Keyboard {
@@ -12,9 +12,41 @@ pub trait Keyboard {
 
     fn unbind(&self, chord: Chord);
 
+    /// Replaces the last claim. Unlike bound chords, claimed ones win over the desktop's own for
+    /// as long as the claim lasts, and a character stands for its place on a US keyboard.
+    fn claim(&self, claim: &Claim) -> Vec<Clash>;
+
     /// For each of the user's layouts, the unshifted character on each typing key. The lists have
     /// one length and one order of keys; a key with no character holds `'\0'`.
     fn layouts(&self) -> Vec<Vec<char>>;
+}
+
+/// The input that a mode takes for itself.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Claim {
+    pub chords: Vec<Chord>,
+    /// Those of three and four fingers, where the desktop reads them.
+    pub swipes: bool,
+}
+
+/// A claimed chord that the desktop or another program has a use for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clash {
+    pub chord: Chord,
+    /// If not, the other keeps it.
+    pub is_won: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Claimed {
+    /// Holding it down does not repeat this.
+    Chord(Chord),
+    /// Those that are held now, where the desktop tells.
+    Modifiers(Modifiers),
+    Swipe {
+        fingers: u8,
+        direction: Direction,
+    },
 }
 
 /// A key going down, or repeating, on one of our surfaces. Modifier keys send none.

@@ -7,6 +7,7 @@
 mod accessibility;
 mod appearance;
 mod applications;
+mod arranging;
 mod chord;
 mod clipboard;
 mod geometry;
@@ -25,6 +26,7 @@ use std::{pin::Pin, rc::Rc, sync::Arc, task::Waker, time::Duration};
 pub use accessibility::*;
 pub use appearance::*;
 pub use applications::*;
+pub use arranging::*;
 pub use chord::*;
 pub use clipboard::*;
 pub use geometry::*;
@@ -55,6 +57,7 @@ pub struct Display {
     pub keyboard: Rc<dyn Keyboard>,
     pub remapping: Rc<dyn Remapping>,
     pub windows: Rc<dyn Windows>,
+    pub arranging: Rc<dyn Arranging>,
     pub clipboard: Rc<dyn Clipboard>,
 }
 
@@ -83,6 +86,10 @@ pub enum Event {
     WindowsChanged,
     /// [`Remapping::context`] may have a new answer.
     KeyContextChanged,
+    /// [`Arranging::survey`] may have a new answer.
+    DeskChanged(Change),
+    PointerStirred,
+    Claimed(Claimed),
 }
 
 /// One line of `deskhand doctor`.

@@ -1,4 +1,4 @@
-use crate::{KeyPress, Modifiers, Offer, Rect, Result, Size};
+use crate::{KeyPress, Modifiers, Offer, Point, Rect, Result, Size};
 
 /// Deskhand's own panels: above all windows, undecorated, never tiled or in a taskbar.
 pub trait Surfaces {
@@ -20,6 +20,9 @@ pub trait Surfaces {
     /// to the window that had it before; a focus that the user has moved stays where it is.
     fn hide(&self, surface: SurfaceId);
 
+    /// Hides it for good.
+    fn destroy(&self, surface: SurfaceId);
+
     /// Turns the input method on and tells it where the caret is, or turns it off.
     fn set_caret(&self, surface: SurfaceId, caret: Option<Rect>);
 
@@ -35,13 +38,18 @@ pub struct SurfaceId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// Takes the keyboard and the pointer.
+    /// Takes the keyboard and the pointer. Only one is shown at a time.
     Palette,
     /// Takes neither: clicks pass through it.
     Notice,
+    /// Takes the pointer while that is over it, and through a drag that starts on it.
+    Bar,
+    /// As a bar, but it cannot be seen and is never drawn.
+    Handle,
 }
 
-/// Where a panel goes, in logical pixels. It is centred in the work area, and shrunk to fit it.
+/// Where a panel goes, in logical pixels. Unless it is [`At`](Anchor::At) a point, it is centred in
+/// the work area, and shrunk to fit it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
     pub width: f32,
@@ -61,6 +69,7 @@ impl Placement {
         let top = match self.anchor {
             Anchor::Top(fraction) => (height * fraction).min(spare),
             Anchor::Bottom(gap) => (spare - gap).max(0.0),
+            Anchor::At(_) => return (self, (0.0, 0.0)),
         };
         (fitted, ((width - fitted.width) / 2.0, top))
     }
@@ -82,6 +91,8 @@ pub enum Anchor {
     Top(f32),
     /// The panel's bottom edge lies this far above the work area's.
     Bottom(f32),
+    /// The panel's top left corner, in the units of a [`Monitor`](crate::Monitor)'s frame.
+    At(Point),
 }
 
 /// What a [`Placement`] came to on one monitor.
@@ -124,11 +135,26 @@ impl Frame<'_> {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Cursor {
     #[default]
     Arrow,
     Text,
+    /// Over an edge that can be dragged sideways.
+    Columns,
+    Rows,
+}
+
+impl Cursor {
+    /// In every cursor theme.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Arrow => "left_ptr",
+            Self::Text => "xterm",
+            Self::Columns => "sb_h_double_arrow",
+            Self::Rows => "sb_v_double_arrow",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

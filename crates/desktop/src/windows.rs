@@ -27,7 +27,9 @@ pub trait Windows {
 }
 
 /// Stands for one window for as long as it is open.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct WindowId(pub u64);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -53,7 +53,7 @@ pub fn connect(watchdog: &Watchdog) -> Result<Desktop> {
 }
 
 /// In a Wayland session Xwayland is no substitute: it sees neither the keys nor the windows.
-fn display(watchdog: &Watchdog) -> Result<Display> {
+pub fn display(watchdog: &Watchdog) -> Result<Display> {
     let Some(name) = variable("WAYLAND_DISPLAY") else {
         return deskhand_x11::connect(&variable("DISPLAY").ok_or_else(no_display)?, watchdog);
     };

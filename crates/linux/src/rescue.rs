@@ -6,8 +6,13 @@ use deskhand_kernel::watchdog::{Cause, Duty, Post, Rescue};
 
 use crate::variable;
 
-/// `report` is told each time why the keyboard was given back.
-pub fn serve_as_watchdog(post: Post, report: impl Fn(&str)) -> io::Result<()> {
+/// `report` is told each time why the keyboard was given back. `free_windows` is called whenever the
+/// daemon has lost the display.
+pub fn serve_as_watchdog(
+    post: Post,
+    report: impl Fn(&str),
+    free_windows: impl Fn(),
+) -> io::Result<()> {
     post.serve(|rescue| {
         let took_away = carry_out(rescue);
         let (is_silent, is_keys) = (
@@ -21,8 +26,13 @@ pub fn serve_as_watchdog(post: Post, report: impl Fn(&str)) -> io::Result<()> {
             (false, _) => return took_away,
         };
         report(why);
+        if !is_keys {
+            free_windows();
+        }
         took_away
-    })
+    })?;
+    free_windows();
+    Ok(())
 }
 
 fn carry_out(rescue: &Rescue<'_>) -> bool {
@@ -36,21 +46,26 @@ fn carry_out(rescue: &Rescue<'_>) -> bool {
             rescue.cut(connection);
             deskhand_evdev::take_back(own, keyboards);
         }
-        (Duty::X11Palette { display, is_open }, [connection])
+        (Duty::X11Palette { display, is_open, arranges }, [connection])
             if is_silent
-                && (*is_open || deskhand_x11::is_keyboard_held(display))
+                && (*is_open
+                    || deskhand_x11::is_keyboard_held(display)
+                    || *arranges && rescue.stays_silent())
                 && rescue.is_still_silent() =>
         {
             rescue.cut(connection);
         }
-        (Duty::WaylandPalette { is_open, sway }, inputs) => {
-            if let Some((socket, unbinding)) = sway {
-                deskhand_wayland::free_sway(socket, if is_silent { "" } else { unbinding });
-            }
-            let Some(connection) = inputs.first().filter(|_| is_silent && *is_open) else {
-                return false;
+        (Duty::WaylandPalette { is_open, arranges, sway }, inputs) => {
+            let free = |unbinds| {
+                if let Some((socket, unbinding)) = sway {
+                    deskhand_wayland::free_sway(socket, if unbinds { unbinding } else { "" });
+                }
             };
+            free(!is_silent);
+            let is_in_the_way = is_silent && (*is_open || *arranges && rescue.stays_silent());
+            let Some(connection) = inputs.first().filter(|_| is_in_the_way) else { return false };
             rescue.cut(connection);
+            free(*arranges);
         }
         _ => return false,
     }

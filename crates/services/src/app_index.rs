@@ -16,7 +16,7 @@ use deskhand_core::{
 use deskhand_desktop::{App, Applications, Window};
 
 /// The number changes whenever [`App`] does.
-const CACHE_FILE: &str = "apps.v1";
+const CACHE_FILE: &str = "apps.v2";
 
 pub struct AppIndex {
     listing: RefCell<Listing>,
@@ -71,9 +71,13 @@ impl AppIndex {
     /// The app that a window belongs to. The instance comes first, since a browser's web apps all
     /// have the browser's class.
     pub fn of_window(&self, window: &Window) -> Option<App> {
+        self.of_class(&window.app_id, window.instance.as_deref())
+    }
+
+    pub fn of_class(&self, app_id: &str, instance: Option<&str>) -> Option<App> {
         let listing = self.listing.borrow();
         let names = listing.by_window_name.get_or_init(|| window_names(&listing.apps));
-        let mut own_names = window.instance.iter().chain([&window.app_id]);
+        let mut own_names = instance.into_iter().chain([app_id]);
         own_names.find_map(|name| Some(listing.apps[*names.get(&name.to_lowercase())?].clone()))
     }
 

@@ -5,7 +5,7 @@ use std::{cell::RefCell, rc::Rc};
 use deskhand_desktop::{
     Anchor, Backdrop, Cursor, Frame, Geometry, Placement, Rect, Result, Role, SurfaceId, Surfaces,
 };
-use iced_core::{Border, Shadow, Size, Vector, renderer::Quad};
+use iced_core::{Border, Color, Shadow, Size, Vector, renderer::Quad};
 
 use crate::{
     paint::{Clip, Mark, Picture, Plate, Shape, pixel},
@@ -21,9 +21,19 @@ pub struct Form {
     pub radius: f32,
     /// How far its shadow reaches.
     pub shadow: f32,
+    pub ground: Ground,
     pub anchor: Anchor,
     /// The user's interface size.
     pub zoom: f32,
+}
+
+/// What a view is drawn on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ground {
+    /// The theme's panel, with an outline.
+    Card,
+    /// Edge to edge, in this colour or else the theme's. Where nothing shows through, it is solid.
+    Plain(Option<Color>),
 }
 
 impl Form {
@@ -57,7 +67,7 @@ pub struct Panel<T> {
 }
 
 impl<T> Panel<T> {
-    pub fn new(
+    pub(crate) fn new(
         surfaces: Rc<dyn Surfaces>,
         role: Role,
         typesetter: Rc<RefCell<Typesetter>>,
@@ -94,6 +104,18 @@ impl<T> Panel<T> {
             self.geometry = None;
             self.regions.clear();
         }
+    }
+
+    /// Gives its memory back too.
+    pub fn put_away(&mut self) {
+        self.hide();
+        self.picture = Picture::default();
+    }
+
+    /// From a position in device pixels to logical ones from the panel's corner.
+    pub fn to_logical(&self, x: f32, y: f32) -> Option<(f32, f32)> {
+        let (Geometry { panel, scale, .. }, zoom) = (self.geometry?, self.shown?.zoom);
+        Some(((x - panel.x as f32) / scale / zoom, (y - panel.y as f32) / scale / zoom))
     }
 
     pub fn is_shown(&self) -> bool {
@@ -156,8 +178,16 @@ impl<T> Panel<T> {
     ) -> Scene<T> {
         let (panel, scale) = (geometry.panel, geometry.scale * form.zoom);
         let mut scene = Scene::new(self.typesetter.clone(), panel, scale);
+        let (fill, outline) = match form.ground {
+            Ground::Card => (theme.panel(geometry.backdrop), 1.0),
+            Ground::Plain(None) => (theme.panel(geometry.backdrop), 0.0),
+            Ground::Plain(Some(own)) if geometry.backdrop == Backdrop::Opaque => {
+                (Color { a: 1.0, ..own }, 0.0)
+            }
+            Ground::Plain(Some(own)) => (own, 0.0),
+        };
         let quad = Quad {
-            border: Border { color: theme.border(), width: 1.0, radius: form.radius.into() },
+            border: Border { color: theme.border(), width: outline, radius: form.radius.into() },
             shadow: Shadow {
                 color: theme.shadow(),
                 offset: Vector::new(0.0, form.shadow * 0.25),
@@ -165,7 +195,7 @@ impl<T> Panel<T> {
             },
             ..Quad::default()
         };
-        let (shadow, plate) = scene.shapes_of(quad, panel, theme.panel(geometry.backdrop));
+        let (shadow, plate) = scene.shapes_of(quad, panel, fill);
         let shadow = shadow.filter(|_| geometry.backdrop != Backdrop::Opaque).map(Shape::Shadow);
         let ground = Shape::Plate(Plate { is_ground: true, ..plate });
         let clip = Clip { rect: geometry.size.into(), fade: 0 };
@@ -189,5 +219,11 @@ impl<T> Panel<T> {
         if std::mem::replace(&mut self.caret, caret) != caret {
             self.surfaces.set_caret(self.id, caret);
         }
+    }
+}
+
+impl<T> Drop for Panel<T> {
+    fn drop(&mut self) {
+        self.surfaces.destroy(self.id);
     }
 }

@@ -136,6 +136,29 @@ impl<T> Scene<T> {
         self.mark(Shape::Plate(plate));
     }
 
+    /// Its outline, seen through a window for each corner and each dash.
+    pub fn fill_dashes(&mut self, quad: Quad, color: Color) {
+        const DASH: f32 = 4.0;
+        let (Rectangle { x, y, width, height }, corner) =
+            (quad.bounds, quad.border.radius.top_left);
+        let windows = |from: f32, length: f32| {
+            let straight = (length - 2.0 * corner).max(0.0);
+            let count = (straight / DASH / 2.0).floor();
+            let step = straight / (2.0 * count + 1.0);
+            (0..count as u32).map(move |nth| (from + corner + step * (2 * nth + 1) as f32, step))
+        };
+        let (left, top) = ([x, x + width - corner], [y, y + height - corner]);
+        let corners = left.into_iter().flat_map(|x| top.map(|y| (x, y, corner, corner)));
+        let across = windows(x, width).flat_map(|(x, step)| top.map(|y| (x, y, step, corner)));
+        let down = windows(y, height).flat_map(|(y, step)| left.map(|x| (x, y, corner, step)));
+        let outline = Quad { border: quad.border.color(color).width(1), ..quad };
+        for (x, y, width, height) in corners.chain(across).chain(down) {
+            self.clipped(Rectangle { x, y, width, height }, 0.0, |scene| {
+                renderer::Renderer::fill_quad(scene, outline, Color::TRANSPARENT);
+            });
+        }
+    }
+
     /// The shadow and the plate of a quad that lies at `rect`.
     pub fn shapes_of(&self, quad: Quad, rect: Rect, fill: Color) -> (Option<Shadow>, Plate) {
         let outline = Outline { rect, radius: quad.border.radius.top_left * self.scale };

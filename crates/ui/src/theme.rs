@@ -38,6 +38,7 @@ pub struct Theme {
 impl Theme {
     pub const ACCENT: Color = TILES[0];
     pub const SUCCESS: Color = color!(0x30b368);
+    pub const WARNING: Color = color!(0xe89a2c);
     pub const FAILURE: Color = color!(0xf0564e);
 
     fn either(self, dark: Color, light: Color) -> Color {

@@ -9,8 +9,9 @@ use std::{
 };
 
 use deskhand_core::{Host, Registration, Service, Signal, hotkeys::Hotkeys, tasks::Task};
-use deskhand_desktop::{Device, Focus, Hold, Interest, KeyContext, Presence, Watch, Wishes};
+use deskhand_desktop::{Device, Focus, Hold, Interest, KeyContext, Presence, Wishes};
 use deskhand_key_engine::{Control, Mode, Places, Situation};
+use deskhand_services::Attendance;
 use futures_lite::FutureExt;
 
 use crate::{
@@ -36,7 +37,6 @@ pub struct Keys {
     pub ime: Cell<Option<bool>>,
     /// We have switched it off for a text.
     pub is_ime_suspended: Cell<bool>,
-    login: Cell<Presence>,
     /// A macro keeps the engine on even with nothing bound.
     pub has_macro: Cell<bool>,
     /// It outlasts the thread, so that a config that was escaped does not come back by itself.
@@ -52,7 +52,9 @@ pub struct Keys {
 
 struct Running {
     thread: KeyThread,
-    _tasks: [Task; 3],
+    attendance: Rc<Attendance>,
+    _following: Registration,
+    _tasks: [Task; 2],
 }
 
 impl Service for Keys {
@@ -73,7 +75,6 @@ impl Service for Keys {
                 context: RefCell::default(),
                 ime: Cell::new(None),
                 is_ime_suspended: Cell::new(false),
-                login: Cell::new(Presence::Away),
                 has_macro: Cell::new(false),
                 is_paused: Cell::new(false),
                 goings: RefCell::default(),
@@ -164,7 +165,6 @@ impl Keys {
             match self.start_thread() {
                 Ok(running) => {
                     self.running.replace(Some(running));
-                    self.login.set(Presence::Away);
                     self.state.replace(Some(State::Away));
                     self.context.take();
                     self.set_paused(self.is_paused.get());
@@ -199,29 +199,21 @@ impl Keys {
                 keys.hear(report);
             }
         });
-        let login = self.follow(
-            |changed| desktop.login.watch(changed),
-            |keys, presence| keys.login.set(presence),
+        let (attendance, me) = (self.host.service::<Attendance>(), self.me.clone());
+        let _following = attendance
+            .changed
+            .subscribe(move || me.upgrade().iter().for_each(|it| it.follow_context()));
+        let me = self.me.clone();
+        let ime = self.host.tasks.follow(
+            |changed| desktop.input_method.watch(changed),
+            move |on| {
+                if let Some(keys) = me.upgrade() {
+                    keys.ime.set(on);
+                    keys.follow_context();
+                }
+            },
         );
-        let ime =
-            self.follow(|changed| desktop.input_method.watch(changed), |keys, on| keys.ime.set(on));
-        Ok(Running { thread, _tasks: [hearing, login, ime] })
-    }
-
-    fn follow<T: Send + 'static>(
-        &self,
-        watch: impl FnOnce(Box<dyn Fn(T) + Send + Sync>) -> Watch,
-        note: fn(&Self, T),
-    ) -> Task {
-        let ((changed, changes), me) = (async_channel::unbounded(), self.me.clone());
-        let watch = watch(Box::new(move |news| drop(changed.try_send(news))));
-        self.host.tasks.spawn(async move {
-            let _watch = watch;
-            while let (Ok(news), Some(keys)) = (changes.recv().await, me.upgrade()) {
-                note(&keys, news);
-                keys.follow_context();
-            }
-        })
+        Ok(Running { thread, attendance, _following, _tasks: [hearing, ime] })
     }
 
     fn configure(&self) {
@@ -242,15 +234,15 @@ impl Keys {
     }
 
     pub fn follow_context(&self) {
-        if self.running.borrow().is_none() {
+        let Some(login) = self.running.borrow().as_ref().map(|it| it.attendance.presence()) else {
             return;
-        }
+        };
         let context = self.host.desktop.display.remapping.context();
         let screen = if context.looks_locked { Presence::Locked } else { Presence::Here };
         self.order(Order::Layout(context.layout.clone()));
         self.context.replace(context);
         self.order(Order::Situation(self.situation()));
-        self.order(Order::Presence(self.login.get().max(screen)));
+        self.order(Order::Presence(login.max(screen)));
         self.changed.notify();
     }
 

@@ -23,6 +23,8 @@ pub enum ArgType {
     Text,
     Integer,
     Boolean,
+    /// Any JSON, even null, which the command reads itself.
+    Any,
 }
 
 impl Arg {
@@ -48,6 +50,7 @@ impl Arg {
         let (converted, expected) = match self.value_type {
             ArgType::Text => (text.map(Value::from), "text"),
             ArgType::Integer => (parse::<i64>(text), "a whole number"),
+            ArgType::Any => return Ok(value.clone()),
             ArgType::Boolean => (parse::<bool>(text), "true or false"),
         };
         converted.ok_or_else(|| Error::wrong_call(format!("`{}` must be {expected}", self.name)))
@@ -94,7 +97,10 @@ impl Args {
             return Err(Error::wrong_call(message));
         }
         let given = declared.iter().filter_map(|arg| {
-            let value = self.0.get(&arg.name).filter(|value| !value.is_null() && *value != "")?;
+            let value = self
+                .0
+                .get(&arg.name)
+                .filter(|it| arg.value_type == ArgType::Any || !it.is_null() && *it != "")?;
             Some(arg.convert(value).map(|value| (arg.name.clone(), value)))
         });
         given.collect::<Result<_>>().map(Self)

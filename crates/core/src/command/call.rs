@@ -94,7 +94,12 @@ impl Host {
         if self.commands.get(id).is_none() {
             self.loaded().await;
         }
-        self.commands.find(id)
+        self.commands.find(id).map_err(|unknown| match self.config.feature_that_is_off(id) {
+            Some(name) => Error::failed(format!(
+                "`{id}` is off. Set `enabled = true` under [{name}] in config.toml"
+            )),
+            None => unknown,
+        })
     }
 
     pub async fn run(&self, id: &str, args: Args, caller: Caller) -> Result<Value> {
@@ -117,7 +122,8 @@ impl Host {
 
         // What a row or a key starts belongs to the user's windows, so the palette makes way.
         let acts_outside = command.listed && !command.effects.contains(Effects::OPENS_SCREEN);
-        if acts_outside && matches!(call.caller, Caller::Palette | Caller::Key) {
+        let is_in_the_way = self.palette().is_visible();
+        if acts_outside && is_in_the_way && matches!(call.caller, Caller::Palette | Caller::Key) {
             self.palette().hide();
         }
         if command.listed {

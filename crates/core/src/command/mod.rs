@@ -82,6 +82,8 @@ pub struct Command {
     pub linkable: bool,
     /// Whether it fills up the suggestions of a new user.
     pub suggested: bool,
+    /// What SpacialShell's socket calls it, so that scripts for that one work.
+    pub verb: Option<&'static str>,
     /// A feature's fixed command exists only on a desktop that can serve it.
     pub served: fn(&Desktop) -> bool,
     handler: Handler,
@@ -109,6 +111,7 @@ impl Command {
             listed: true,
             linkable: true,
             suggested: false,
+            verb: None,
             served: |_| true,
             handler: Rc::new(move |call| {
                 let handler = handler.clone();
@@ -141,6 +144,10 @@ impl Command {
     /// For what only a program at the control socket has a use for.
     pub fn for_scripts(self) -> Self {
         Self { listed: false, linkable: false, ..self }
+    }
+
+    pub fn verb(self, verb: &'static str) -> Self {
+        Self { verb: Some(verb), ..self }
     }
 
     pub fn suggested(self) -> Self {

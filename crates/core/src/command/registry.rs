@@ -53,6 +53,14 @@ impl Registry {
         self.entries.borrow().iter().map(|entry| entry.command.clone()).collect()
     }
 
+    pub fn of_verb(&self, verb: &str) -> Option<Rc<Command>> {
+        let entries = self.entries.borrow();
+        // Every id has a dot.
+        let mut all =
+            entries.iter().map(|entry| &entry.command).take_while(|_| !verb.contains('.'));
+        all.find(|command| command.verb == Some(verb)).cloned()
+    }
+
     /// As [`get`](Self::get), with an error that suggests the closest id.
     pub fn find(&self, id: &str) -> Result<Rc<Command>, Error> {
         self.get(id).ok_or_else(|| {

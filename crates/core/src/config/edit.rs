@@ -1,21 +1,32 @@
-//! Changes one value in the user's file and leaves the rest as they wrote it.
+//! Changes values in the user's file and leaves the rest as they wrote it.
 
 use std::path::Path;
 
 use serde_json::Value;
-use toml_edit::{Array, Item, Table, TableLike};
+use toml_edit::{Array, ArrayOfTables, Item, Table, TableLike};
 
 use super::parse;
 use crate::{Error, Result, storage::write_atomically};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// `change` gets the value at `path` as the file has it now; `None` is an absent key.
-pub(super) fn edit_file(
-    file: &Path,
-    path: &[String],
-    change: impl FnOnce(Option<Value>) -> Option<Value>,
-) -> Result<()> {
+/// A change to the value at a path.
+pub struct Edit {
+    path: Vec<String>,
+    change: Box<dyn FnOnce(Option<Value>) -> Option<Value> + Send>,
+}
+
+impl Edit {
+    /// `change` gets the value that the file has at that moment; `None` is an absent key.
+    pub fn new(
+        path: &[&str],
+        change: impl FnOnce(Option<Value>) -> Option<Value> + Send + 'static,
+    ) -> Self {
+        Self { path: path.iter().map(|key| (*key).into()).collect(), change: Box::new(change) }
+    }
+}
+
+pub(super) fn edit_file(file: &Path, edits: Vec<Edit>) -> Result<()> {
     let unusable = |problem: super::Problem| {
         Error::failed(format!("Mend {}", problem.in_file(Path::new("config.toml"))))
     };
@@ -26,7 +37,9 @@ pub(super) fn edit_file(
     if !heading.is_empty() {
         document.set_trailing("");
     }
-    edit_table(document.as_table_mut(), path, change)?;
+    for Edit { path, change } in edits {
+        edit_table(document.as_table_mut(), &path, change)?;
+    }
 
     let gap = if heading.is_empty() || heading.ends_with('\n') { "" } else { "\n" };
     let mut after = format!("{heading}{gap}{document}");
@@ -54,7 +67,10 @@ fn edit_table(
         match (new, table.get_mut(key)) {
             (None, _) => drop(table.remove(key)),
             (Some(new), Some(Item::Value(old))) => *old = to_toml(&new, Some(old)),
-            (Some(new), _) => drop(table.insert(key, Item::Value(to_toml(&new, None)))),
+            (Some(new), old) => {
+                let item = to_records(&new, old.and_then(|old| old.as_array_of_tables()));
+                table.insert(key, item.unwrap_or_else(|| Item::Value(to_toml(&new, None))));
+            }
         }
         return Ok(());
     }
@@ -80,6 +96,17 @@ fn edit_table(
 fn has_comment(table: &Table) -> bool {
     let around = [table.decor().prefix(), table.decor().suffix()];
     around.into_iter().flatten().filter_map(|raw| raw.as_str()).any(|text| text.contains('#'))
+}
+
+/// A list of tables as `[[name]]` blocks. One that has not changed stays as it was written.
+fn to_records(value: &Value, old: Option<&ArrayOfTables>) -> Option<Item> {
+    let records = value.as_array().filter(|records| !records.is_empty())?.iter().map(|record| {
+        let is_same = |old: &&Table| parse::to_json(&Item::Table((*old).clone())) == *record;
+        let fields =
+            record.as_object()?.iter().map(|(key, value)| (key.as_str(), to_toml(value, None)));
+        Some(old.into_iter().flatten().find(is_same).cloned().unwrap_or_else(|| fields.collect()))
+    });
+    records.collect::<Option<_>>().map(Item::ArrayOfTables)
 }
 
 /// `value` with the comments and layout of the `old` one that it replaces.

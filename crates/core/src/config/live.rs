@@ -13,7 +13,7 @@ use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::{Config, Problem, edit, parse};
+use super::{Config, Edit, Problem, edit, parse};
 use crate::{
     Host, Result, Service,
     palette::Notice,
@@ -85,16 +85,19 @@ impl LiveConfig {
         self.problems.borrow().clone()
     }
 
-    /// Changes the value at `path` in the file, and applies it. `change` gets the value that the
-    /// file has at that moment; `None` is an absent key.
+    /// Makes one [`Edit`] to the file, and applies it.
     pub async fn edit(
         &self,
         path: &[&str],
         change: impl FnOnce(Option<Value>) -> Option<Value> + Send + 'static,
     ) -> Result<()> {
+        self.edit_all(vec![Edit::new(path, change)]).await
+    }
+
+    /// All of them, or none.
+    pub async fn edit_all(&self, edits: Vec<Edit>) -> Result<()> {
         let file = self.host.paths.config_file();
-        let path: Vec<String> = path.iter().map(|key| (*key).into()).collect();
-        self.host.storage.in_order(move || edit::edit_file(&file, &path, change)).await??;
+        self.host.storage.in_order(move || edit::edit_file(&file, edits)).await??;
         self.reload().await;
         Ok(())
     }

@@ -15,8 +15,10 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+pub use edit::Edit;
 pub use global_key::{GlobalKey, Hotkey};
 pub use live::{LiveConfig, Loaded};
+pub use parse::read_values;
 pub use review::{Flaw, Lines, Review};
 pub use settings::*;
 
@@ -138,6 +140,24 @@ impl Config {
             "additionalProperties": false,
             "properties": tables.collect::<Map<_, _>>(),
         })
+    }
+
+    /// The name of the one that has this command, or this verb.
+    pub fn feature_that_is_off(&self, id: &str) -> Option<&'static str> {
+        let has_it =
+            |it: &&Feature| (it.commands)().iter().any(|it| it.id == id || it.verb == Some(id));
+        self.features
+            .iter()
+            .filter(|it| !(it.enabled)(self))
+            .find(has_it)
+            .map(|feature| feature.name)
+    }
+
+    /// Changes a setting but not the file, so it lasts until that is next changed.
+    pub fn hold(&self, table: &str, key: &str, value: Value) {
+        let mut values = self.values.borrow().clone();
+        values.entry(table).or_insert(json!({}))[key] = value;
+        self.apply(&values);
     }
 
     /// Every setting at its default, for trying another file.

@@ -42,6 +42,11 @@ pub(super) fn read(file: &Path) -> Result<Option<String>, Problem> {
     }
 }
 
+/// Any TOML file, such as another program's, with the limits and the advice that ours has.
+pub fn read_values(file: &Path) -> Result<Option<Value>, Problem> {
+    read(file)?.map(|text| Ok(to_json(syntax(&text)?.as_item()))).transpose()
+}
+
 pub(super) struct Parsed {
     pub values: Map<String, Value>,
     pub problems: Vec<Problem>,

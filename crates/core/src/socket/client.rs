@@ -52,7 +52,7 @@ impl Connection {
                 Body::Item { item } => streamed(item)?,
                 Body::Success { data, .. } => return Ok(data),
                 Body::Failure { error, code, .. } => {
-                    return Err(Error { kind: code, message: error });
+                    return Err(Error { kind: code, message: error, data: None });
                 }
             }
         }

@@ -51,6 +51,8 @@ enum Body {
         ok: bool,
         error: String,
         code: ErrorKind,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        data: Option<Box<Value>>,
     },
     Success {
         ok: bool,

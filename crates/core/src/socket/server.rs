@@ -1,8 +1,12 @@
 //! Threads do the reading and writing, so a slow client never holds up the main one.
 
 use std::{
+    fs::Permissions,
     io::{BufRead, BufReader, Read, Write},
-    os::unix::net::{UnixListener, UnixStream},
+    os::unix::{
+        fs::PermissionsExt,
+        net::{UnixListener, UnixStream},
+    },
     sync::{Arc, mpsc},
     thread,
     time::Duration,
@@ -11,7 +15,7 @@ use std::{
 use async_channel::{Receiver, Sender};
 use futures_lite::FutureExt;
 use rustix::event::{PollFd, PollFlags, poll};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Body, Claim, PROTOCOL_VERSION, Reply, Request};
 use crate::{
@@ -37,7 +41,7 @@ pub struct Server {
     all_written: mpsc::Receiver<()>,
 }
 
-type Outgoing = (Reply, Option<Arc<mpsc::Sender<()>>>);
+type Outgoing = (Value, Option<Arc<mpsc::Sender<()>>>);
 
 struct Incoming {
     request: Result<Request>,
@@ -52,6 +56,8 @@ impl Server {
         let _ = std::fs::remove_file(address.path());
         let listener =
             UnixListener::bind(address.path()).map_err(|error| address.failure(&error))?;
+        std::fs::set_permissions(address.path(), Permissions::from_mode(0o600))
+            .map_err(|error| address.failure(&error))?;
         let (arrived, arrivals) = async_channel::bounded::<Incoming>(UNSENT_REPLIES);
         let accept = move || {
             for stream in listener.incoming() {
@@ -95,26 +101,40 @@ fn spawn(work: impl FnOnce() + Send + 'static) {
 async fn answer(host: Host, incoming: Incoming, token: std::sync::Weak<mpsc::Sender<()>>) {
     let Incoming { request, replies, connected } = incoming;
     let id = request.as_ref().map_or(Value::Null, |request| request.id.clone());
-    let send = async |body| {
-        let reply = Reply { id: id.clone(), v: PROTOCOL_VERSION, body };
-        let _client_gone = replies.send((reply, token.upgrade())).await;
+    let send_line = async |line| {
+        let _client_gone = replies.send((line, token.upgrade())).await;
     };
+    let send =
+        async |body| send_line(json!(Reply { id: id.clone(), v: PROTOCOL_VERSION, body })).await;
+    let by_verb = request.as_ref().ok().and_then(|request| host.commands.of_verb(&request.cmd));
     let (items, streamed) = async_channel::bounded(1);
     let run = async {
         let Request { cmd, args, yes, .. } = request?;
-        host.run(&cmd, args, Caller::Client(Client { yes, items, connected })).await
+        let id = by_verb.as_ref().map_or(&cmd, |command| &command.id);
+        host.run(id, args, Caller::Client(Client { yes, items, connected })).await
     };
+    // The stream of a verb is its reply, then bare lines, and then the end of the connection.
     let forward = async {
+        let mut has_replied = false;
         while let Ok(item) = streamed.recv().await {
-            send(Body::Item { item }).await;
+            if by_verb.is_none() {
+                send(Body::Item { item }).await;
+                continue;
+            }
+            if !std::mem::replace(&mut has_replied, true) {
+                send(Body::Success { ok: true, data: Value::Null }).await;
+            }
+            send_line(item).await;
         }
+        has_replied
     };
-    let (outcome, ()) = futures_lite::future::zip(run.boxed_local(), forward).await;
-    send(match outcome {
-        Ok(data) => Body::Success { ok: true, data },
-        Err(Error { kind, message }) => Body::Failure { ok: false, error: message, code: kind },
-    })
-    .await;
+    match futures_lite::future::zip(run.boxed_local(), forward).await {
+        (_, true) => drop(replies.close()),
+        (Ok(data), _) => send(Body::Success { ok: true, data }).await,
+        (Err(Error { kind, message, data }), _) => {
+            send(Body::Failure { ok: false, error: message, code: kind, data }).await;
+        }
+    }
 }
 
 fn converse(stream: &UnixStream, arrived: &Sender<Incoming>) {
@@ -122,8 +142,7 @@ fn converse(stream: &UnixStream, arrived: &Sender<Incoming>) {
     let Ok(mut writer) = stream.try_clone() else { return };
     spawn(move || {
         while let Ok((reply, _unwritten)) = outgoing.recv_blocking() {
-            let line = serde_json::to_string(&reply).unwrap_or_default() + "\n";
-            if writer.write_all(line.as_bytes()).is_err() {
+            if writer.write_all(format!("{reply}\n").as_bytes()).is_err() {
                 break;
             }
         }

@@ -1,6 +1,7 @@
 //! Sleeps on the compositor's socket, and on sway's.
 
 use std::{
+    collections::HashSet,
     io::ErrorKind,
     os::{fd::AsFd, unix::net::UnixStream},
     path::Path,
@@ -8,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use deskhand_desktop::{Connection, Error, Event, Finding, Result, Windows};
+use deskhand_desktop::{Chord, Claim, Connection, Error, Event, Finding, Result, Windows};
 use deskhand_kernel::watchdog::Duty;
 use wayland_client::{
     Dispatch, EventQueue,
@@ -45,18 +46,27 @@ pub fn unless_busy<T>(outcome: Result<T, WaylandError>) -> Result<()> {
     }
 }
 
+/// What the watchdog knows.
+#[derive(PartialEq)]
+pub struct Entrusted {
+    is_open: bool,
+    arranges: bool,
+    keys: Option<(HashSet<Chord>, Claim)>,
+}
+
 impl Wayland {
     /// sway's bindings outlive the client that made them.
     pub fn brief_watchdog(&self, state: &State) {
-        let bound = state.sway.as_ref().map(|sway| sway.bound().clone()).unwrap_or_default();
-        let is_open = state.palette().is_some();
-        let now = Some((is_open, bound));
+        let (is_open, arranges) = (state.palette().is_some(), state.is_arranging());
+        let keys =
+            state.sway.as_ref().map(|sway| (sway.bound().clone(), sway.claims().wanted.clone()));
+        let now = Some(Entrusted { is_open, arranges, keys });
         if *self.entrusted.borrow() != now {
             self.entrusted.replace(now);
             let sway = state.sway.as_ref().map(|sway| (sway.socket.clone(), sway.unbinding_all()));
             let events = state.sway.as_ref().map(|sway| sway.event_source());
             let inputs = Vec::from_iter([state.connection.as_fd()].into_iter().chain(events));
-            self.sleeper.entrust(&Duty::WaylandPalette { is_open, sway }, &inputs);
+            self.sleeper.entrust(&Duty::WaylandPalette { is_open, arranges, sway }, &inputs);
         }
     }
 }

@@ -7,7 +7,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use deskhand_desktop::{Chord, Error, Interest, Keyboard, Layout, Modifiers, Result, SurfaceEvent};
+use deskhand_desktop::{
+    Chord, Claim, Clash, Error, Interest, Keyboard, Layout, Modifiers, Result, SurfaceEvent,
+};
 use deskhand_xkb::{Keymap, OFFSET};
 use wayland_client::{
     WEnum,
@@ -93,6 +95,15 @@ impl Keyboard for Wayland {
 
     fn unbind(&self, chord: Chord) {
         self.state.borrow_mut().sway.iter_mut().for_each(|sway| sway.unbind(chord));
+    }
+
+    fn claim(&self, claim: &Claim) -> Vec<Clash> {
+        let state = &mut *self.state.borrow_mut();
+        let clashes = state.sway.as_mut().map(|sway| sway.claim(claim));
+        self.brief_watchdog(state);
+        clashes
+            .and_then(|it| it.inspect_err(|error| tracing::warn!("{error}")).ok())
+            .unwrap_or_default()
     }
 
     fn layouts(&self) -> Vec<Vec<char>> {

@@ -2,7 +2,7 @@
 //!
 //! The layer surface is one transparent pixel stretched over the work area, and the panel is its
 //! subsurface. That tells us the work area, lets us hear of a click outside the panel, and keeps a
-//! focus that follows the mouse where it is.
+//! focus that follows the mouse where it is. Under a bar, it is no larger than the panel.
 
 use std::{
     os::fd::AsFd,
@@ -41,6 +41,9 @@ pub struct Layer {
     /// In logical pixels; `None` until the compositor has said.
     pub work_area: Option<(u32, u32)>,
     pub output: Option<WlOutput>,
+    /// The frame of the output that it was put on, if it is at a point.
+    pub site: Option<Rect>,
+    role: Role,
     /// What the compositor itself asks for, if it can.
     pub preferred_scale: Option<f32>,
     pub layout: Option<Layout>,
@@ -76,14 +79,32 @@ impl Layer {
         let (globals, queue) = (&state.globals, &state.queue);
         let clear_pixel = Buffer::new(&globals.shm, queue, Size { width: 1, height: 1 })?;
         let [backdrop, panel] = [(); 2].map(|()| globals.compositor.create_surface(queue, ()));
-        let (overlay, name) = (zwlr_layer_shell_v1::Layer::Overlay, "deskhand".into());
-        let shell =
-            globals.layer_shell.get_layer_surface(&backdrop, None, overlay, name, queue, id);
+        let level = match role {
+            Role::Palette | Role::Notice => zwlr_layer_shell_v1::Layer::Overlay,
+            Role::Bar | Role::Handle => zwlr_layer_shell_v1::Layer::Top,
+        };
+        let (output, site) =
+            state.output_for(placement)?.map(|it| (it.object.clone(), it.frame)).unzip();
+        let name = "deskhand".into();
+        let shell = globals.layer_shell.get_layer_surface(
+            &backdrop,
+            output.as_ref(),
+            level,
+            name,
+            queue,
+            id,
+        );
         shell.set_anchor(Anchor::all());
+        if site.is_some() {
+            // Then it is placed from the output's corner, whatever room other panels reserve.
+            shell.set_exclusive_zone(-1);
+        }
+        hug(&shell, role, placement, site);
         set_input(globals, queue, &panel, Some(Rect::default()));
         match role {
             Role::Palette => shell.set_keyboard_interactivity(KeyboardInteractivity::Exclusive),
             Role::Notice => set_input(globals, queue, &backdrop, Some(Rect::default())),
+            Role::Bar | Role::Handle => {}
         }
         backdrop.commit();
         // sway 1.7 never repaints for a subsurface that is older than that first commit.
@@ -92,7 +113,9 @@ impl Layer {
             id,
             placement,
             work_area: None,
-            output: None,
+            output,
+            site,
+            role,
             preferred_scale: None,
             layout: None,
             viewports: [&backdrop, &panel].map(|it| globals.viewporter.get_viewport(it, queue, ())),
@@ -108,10 +131,27 @@ impl Layer {
         })
     }
 
+    /// Says whether the compositor has first to answer with a new size.
+    pub fn move_to(&mut self, placement: Placement) -> bool {
+        (self.placement, self.layout) = (placement, None);
+        let size = hug(&self.shell, self.role, placement, self.site);
+        let is_resized = size.is_some() && size != self.work_area;
+        if is_resized {
+            self.work_area = None;
+            self.backdrop.commit();
+        }
+        is_resized
+    }
+
     /// What the placement comes to, once the work area is known.
     pub fn lay_out(&self, scale: f32) -> Option<Layout> {
         let (width, height) = self.work_area?;
         let (placement, (x, y)) = self.placement.within(width as f32, height as f32);
+        let (x, y) = match corner_on(placement, self.site) {
+            Some(_) if self.role != Role::Palette => (placement.margin, placement.margin),
+            Some((x, y)) => (x as f32, y as f32),
+            None => (x, y),
+        };
         let mut geometry = placement.on(scale, Backdrop::Clear);
         // A surface is a whole number of logical pixels, and must not be stretched to it.
         let logical = |pixels: u32| (pixels as f32 / scale).ceil() as u32;
@@ -128,6 +168,17 @@ impl Layer {
 
     pub fn set_layout(&mut self, layout: Layout) {
         (self.layout, self.is_placed) = (Some(layout), false);
+        if self.role == Role::Handle {
+            self.show_backdrop();
+        }
+    }
+
+    fn show_backdrop(&self) {
+        let (width, height) = self.work_area.unwrap_or((1, 1));
+        self.viewports[0].set_destination(width as i32, height as i32);
+        self.backdrop.attach(Some(&self.clear_pixel.object), 0, 0);
+        self.backdrop.damage_buffer(0, 0, 1, 1);
+        self.backdrop.commit();
     }
 
     pub fn present(
@@ -137,9 +188,7 @@ impl Layer {
         frame: &Frame<'_>,
     ) -> Result<()> {
         let layout = self.layout.filter(|layout| layout.geometry.size == frame.size);
-        let (Some(Layout { bounds, .. }), Some((width, height))) = (layout, self.work_area) else {
-            return Ok(());
-        };
+        let Some(Layout { bounds, .. }) = layout else { return Ok(()) };
         let whole = [frame.size.into()];
         let damage = if self.is_placed { frame.damage } else { &whole };
         let buffer = self.filled_buffer(shm, queue, frame, damage)?;
@@ -156,10 +205,7 @@ impl Layer {
         self.viewports[1].set_destination(bounds.width as i32, bounds.height as i32);
         self.panel.commit();
         self.subsurface.set_position(bounds.x, bounds.y);
-        self.viewports[0].set_destination(width as i32, height as i32);
-        self.backdrop.attach(Some(&self.clear_pixel.object), 0, 0);
-        self.backdrop.damage_buffer(0, 0, 1, 1);
-        self.backdrop.commit();
+        self.show_backdrop();
         self.subsurface.set_desync();
         Ok(())
     }
@@ -201,6 +247,30 @@ impl Drop for Layer {
         self.panel.destroy();
         self.backdrop.destroy();
     }
+}
+
+/// Of a panel that is at a point, from the corner of its output.
+fn corner_on(placement: Placement, site: Option<Rect>) -> Option<(i32, i32)> {
+    let (deskhand_desktop::Anchor::At(point), Some(site)) = (placement.anchor, site) else {
+        return None;
+    };
+    Some((point.x - site.x, point.y - site.y))
+}
+
+/// Fits the layer surface around a panel that is at a point and takes no keys. Gives its size.
+fn hug(
+    shell: &ZwlrLayerSurfaceV1,
+    role: Role,
+    placement: Placement,
+    site: Option<Rect>,
+) -> Option<(u32, u32)> {
+    let (x, y) = corner_on(placement, site).filter(|_| role != Role::Palette)?;
+    let side = |panel: f32| ((panel + 2.0 * placement.margin).ceil() as u32).max(1);
+    let (size, margin) = ((side(placement.width), side(placement.height)), placement.margin as i32);
+    shell.set_anchor(Anchor::Top | Anchor::Left);
+    shell.set_margin(y - margin, 0, 0, x - margin);
+    shell.set_size(size.0, size.1);
+    Some(size)
 }
 
 /// `None` is the whole surface.

@@ -3,6 +3,7 @@
 //! The compositor's events change one [`State`]. Each module adds the part of the seam that it is
 //! named for, and handles that part's events.
 
+mod arranging;
 mod catch;
 mod clipboard;
 mod connection;
@@ -20,13 +21,12 @@ mod windows;
 
 use std::{
     cell::RefCell,
-    collections::HashSet,
     path::{Path, PathBuf},
     rc::Rc,
     time::Instant,
 };
 
-use deskhand_desktop::{Chord, Display, Event, Interest, Pending, Result, SurfaceEvent};
+use deskhand_desktop::{Display, Event, Interest, Pending, Result, SurfaceEvent};
 use deskhand_kernel::{
     Sleeper,
     watchdog::{Ward, Watchdog},
@@ -74,6 +74,7 @@ pub fn connect(socket: &Path, sway_socket: Option<&Path>, watchdog: &Watchdog) -
         keyboard: wayland.clone(),
         remapping: wayland.clone(),
         windows: wayland.clone(),
+        arranging: wayland.clone(),
         clipboard: wayland,
     })
 }
@@ -83,8 +84,7 @@ struct Wayland {
     queue: RefCell<EventQueue<State>>,
     socket: PathBuf,
     sleeper: Sleeper,
-    /// What the watchdog knows: whether the palette is open, and the keys that are bound.
-    entrusted: RefCell<Option<(bool, HashSet<Chord>)>>,
+    entrusted: RefCell<Option<connection::Entrusted>>,
 }
 
 struct State {

@@ -1,5 +1,6 @@
-//! Monitors, for their scale.
+//! Monitors, for their scale and their place.
 
+use deskhand_desktop::{Change, Rect};
 use wayland_client::{
     Proxy,
     protocol::{
@@ -20,13 +21,14 @@ pub struct Output {
     whole_scale: i32,
     /// The longer side, so that a rotation does not matter.
     pixels: i32,
-    logical: i32,
+    /// In logical pixels.
+    pub frame: Rect,
 }
 
 impl Output {
     /// Older compositors tell a fractional scale only through the two sizes.
     pub fn scale(&self) -> f32 {
-        let ratio = self.pixels as f32 / self.logical as f32;
+        let ratio = self.pixels as f32 / self.frame.width.max(self.frame.height) as f32;
         let scale = if ratio.is_normal() { ratio } else { self.whole_scale as f32 };
         ((scale * SCALE_STEPS).round() / SCALE_STEPS).clamp(0.5, 8.0)
     }
@@ -39,12 +41,25 @@ impl State {
             if let Some(manager) = &self.globals.xdg_outputs {
                 manager.get_xdg_output(&object, &self.queue, name);
             }
-            self.outputs.push(Output { object, name, whole_scale: 1, pixels: 0, logical: 0 });
+            self.outputs.push(Output {
+                object,
+                name,
+                whole_scale: 1,
+                pixels: 0,
+                frame: Rect::default(),
+            });
         }
     }
 
     pub fn remove_output(&mut self, name: u32) {
         self.outputs.retain(|output| output.name != name);
+        self.outputs_changed();
+    }
+
+    fn outputs_changed(&mut self) {
+        self.close_displaced();
+        self.follow_scales();
+        self.desk_changed(Change::Any);
     }
 
     fn output(&mut self, name: u32) -> Option<&mut Output> {
@@ -56,7 +71,7 @@ impl State {
         match event {
             wl_output::Event::Scale { factor } => output.whole_scale = factor,
             wl_output::Event::Mode { width, height, .. } => output.pixels = width.max(height),
-            wl_output::Event::Done => self.follow_scales(),
+            wl_output::Event::Done => self.outputs_changed(),
             _ => {}
         }
     }
@@ -64,9 +79,13 @@ impl State {
     fn xdg_output_event(&mut self, _: &ZxdgOutputV1, event: zxdg_output_v1::Event, name: &u32) {
         match (event, self.output(*name)) {
             (zxdg_output_v1::Event::LogicalSize { width, height }, Some(output)) => {
-                output.logical = width.max(height);
+                (output.frame.width, output.frame.height) =
+                    (width.max(0) as u32, height.max(0) as u32);
             }
-            (zxdg_output_v1::Event::Done, _) => self.follow_scales(),
+            (zxdg_output_v1::Event::LogicalPosition { x, y }, Some(output)) => {
+                (output.frame.x, output.frame.y) = (x, y);
+            }
+            (zxdg_output_v1::Event::Done, _) => self.outputs_changed(),
             _ => {}
         }
     }

@@ -1,6 +1,6 @@
-//! The pointer over the palette.
+//! The pointer over our surfaces.
 
-use deskhand_desktop::{Button, Cursor, Scroll, SurfaceEvent};
+use deskhand_desktop::{Button, Event, Role, Scroll, SurfaceEvent, SurfaceId};
 use wayland_client::{
     WEnum,
     protocol::{
@@ -10,7 +10,7 @@ use wayland_client::{
 };
 use wayland_cursor::CursorTheme;
 
-use crate::{State, on_event};
+use crate::{State, layer::Layout, on_event, surfaces::Surface};
 
 const BTN_LEFT: u32 = 0x110;
 const BTN_RIGHT: u32 = 0x111;
@@ -21,7 +21,8 @@ const CURSOR_SIZE: u32 = 24;
 pub struct Pointer {
     object: Option<WlPointer>,
     enter_serial: u32,
-    /// In logical pixels on the work area.
+    over: Option<SurfaceId>,
+    /// In logical pixels on that surface's backdrop.
     position: (f64, f64),
     /// A wheel sends its notches and then the same again as a distance.
     has_notches: bool,
@@ -41,8 +42,18 @@ impl State {
         }
     }
 
-    pub fn show_cursor(&mut self, cursor: Cursor) -> Option<()> {
-        let scale = self.palette()?.layout?.geometry.scale.ceil() as u32;
+    fn under_pointer(&self) -> Option<(&Surface, Layout)> {
+        let surface = self.surfaces.get(self.pointer.over?.0 as usize)?;
+        Some((surface, surface.layer.as_ref()?.layout?))
+    }
+
+    fn tell_pointed_at(&mut self, event: SurfaceEvent) {
+        self.events.extend(self.pointer.over.map(|id| Event::Surface(id, event)));
+    }
+
+    pub fn show_cursor(&mut self) -> Option<()> {
+        let (surface, layout) = self.under_pointer()?;
+        let (name, scale) = (surface.cursor.name(), layout.geometry.scale.ceil() as u32);
         let Self { pointer, globals, queue, connection, .. } = self;
         if pointer.theme.as_ref().is_none_or(|(_, loaded)| *loaded != scale) {
             let name = std::env::var("XCURSOR_THEME").unwrap_or_else(|_| "default".into());
@@ -51,7 +62,6 @@ impl State {
             let theme = CursorTheme::load_from_name(connection, globals.shm.clone(), &name, size);
             pointer.theme = Some((theme.ok()?, scale));
         }
-        let name = if cursor == Cursor::Text { "xterm" } else { "left_ptr" };
         let image = &pointer.theme.as_mut()?.0.get_cursor(name)?[0];
         let ((width, height), (x, y)) = (image.dimensions(), image.hotspot());
         // A size that the scale does not divide is a protocol error.
@@ -68,25 +78,32 @@ impl State {
         Some(())
     }
 
-    /// Tells the palette where the pointer is, and says whether that is on its panel.
+    /// Tells the surface where the pointer is. False if that is a palette's, beside its panel.
     fn report_position(&mut self) -> bool {
-        let Some(layout) = self.palette().and_then(|palette| palette.layout) else { return true };
+        let Some((surface, layout)) = self.under_pointer() else { return true };
+        let is_bar = surface.role != Role::Palette;
         let pixels = |at: f64, corner: i32| (at as f32 - corner as f32) * layout.geometry.scale;
         let (x, y) = self.pointer.position;
         let (x, y) = (pixels(x, layout.bounds.x), pixels(y, layout.bounds.y));
-        self.tell_palette(SurfaceEvent::PointerMoved { x, y });
-        layout.geometry.panel.contains(x as i32, y as i32)
+        self.tell_pointed_at(SurfaceEvent::PointerMoved { x, y });
+        is_bar || layout.geometry.panel.contains(x as i32, y as i32)
     }
 
     fn pointer_event(&mut self, _: &WlPointer, event: wl_pointer::Event, (): &()) {
         const VERTICAL: WEnum<Axis> = WEnum::Value(Axis::VerticalScroll);
         match event {
-            wl_pointer::Event::Enter { serial, surface_x, surface_y, .. } => {
+            wl_pointer::Event::Enter { serial, surface, surface_x, surface_y } => {
+                let mut layers = self.surfaces.iter().filter_map(|it| it.layer.as_ref());
+                self.pointer.over = layers.find(|it| it.backdrop == surface).map(|it| it.id);
                 (self.pointer.enter_serial, self.pointer.position) =
                     (serial, (surface_x, surface_y));
-                self.show_cursor(Cursor::Arrow);
+                self.show_cursor();
+                // A bar is there first, so it is the pointer that has come.
+                if self.under_pointer().is_some_and(|(surface, _)| surface.role != Role::Palette) {
+                    self.report_position();
+                }
             }
-            wl_pointer::Event::Leave { .. } => self.tell_palette(SurfaceEvent::PointerLeft),
+            wl_pointer::Event::Leave { .. } => self.tell_pointed_at(SurfaceEvent::PointerLeft),
             wl_pointer::Event::Motion { surface_x, surface_y, .. }
                 if self.pointer.position != (surface_x, surface_y) =>
             {
@@ -105,17 +122,17 @@ impl State {
                     self.last_serial = serial;
                 }
                 let is_outside = pressed && !self.report_position();
-                self.tell_palette(match is_outside {
+                self.tell_pointed_at(match is_outside {
                     true => SurfaceEvent::FocusLost,
                     false => SurfaceEvent::Button { button, pressed },
                 });
             }
             wl_pointer::Event::AxisDiscrete { axis: VERTICAL, discrete } => {
                 self.pointer.has_notches = true;
-                self.tell_palette(SurfaceEvent::Scroll(Scroll::Notches(discrete as f32)));
+                self.tell_pointed_at(SurfaceEvent::Scroll(Scroll::Notches(discrete as f32)));
             }
             wl_pointer::Event::Axis { axis: VERTICAL, value, .. } if !self.pointer.has_notches => {
-                self.tell_palette(SurfaceEvent::Scroll(Scroll::Pixels(value as f32)));
+                self.tell_pointed_at(SurfaceEvent::Scroll(Scroll::Pixels(value as f32)));
             }
             wl_pointer::Event::Frame => self.pointer.has_notches = false,
             _ => {}

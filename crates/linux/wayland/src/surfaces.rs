@@ -1,7 +1,8 @@
 //! Shows and hides our panels, and follows the monitor that each is on.
 
 use deskhand_desktop::{
-    Cursor, Event, Frame, Offer, Placement, Rect, Result, Role, SurfaceEvent, SurfaceId, Surfaces,
+    Anchor, Cursor, Error, Event, Frame, Offer, Placement, Rect, Result, Role, SurfaceEvent,
+    SurfaceId, Surfaces,
 };
 use wayland_client::protocol::wl_surface::{self, WlSurface};
 use wayland_protocols::wp::fractional_scale::v1::client::wp_fractional_scale_v1::{
@@ -19,25 +20,28 @@ use crate::{
 };
 
 pub struct Surface {
-    role: Role,
+    pub role: Role,
     /// `None` while it is hidden.
-    layer: Option<Layer>,
+    pub layer: Option<Layer>,
     /// A surface learns its monitor only once it is on screen, and starts with this guess.
     last_scale: f32,
+    pub cursor: Cursor,
 }
 
 impl Surfaces for Wayland {
     fn create(&self, role: Role) -> Result<SurfaceId> {
         let surfaces = &mut self.state.borrow_mut().surfaces;
-        surfaces.push(Surface { role, layer: None, last_scale: 1.0 });
+        surfaces.push(Surface { role, layer: None, last_scale: 1.0, cursor: Cursor::Arrow });
         Ok(SurfaceId(surfaces.len() as u32 - 1))
     }
 
     fn show(&self, id: SurfaceId, placement: Placement) -> Result<()> {
         let state = &mut *self.state.borrow_mut();
-        if let Some(layer) = state.layer(id) {
-            (layer.placement, layer.layout) = (placement, None);
-            state.configure(id);
+        let site = state.output_for(placement)?.map(|output| output.frame);
+        if let Some(layer) = state.layer(id).filter(|layer| layer.site == site) {
+            if !layer.move_to(placement) {
+                state.configure(id);
+            }
         } else {
             let layer = Layer::new(state, id, state.surfaces[id.0 as usize].role, placement);
             state.surfaces[id.0 as usize].layer = Some(layer?);
@@ -59,12 +63,18 @@ impl Surfaces for Wayland {
         self.state.borrow_mut().hide(id);
     }
 
+    fn destroy(&self, id: SurfaceId) {
+        self.hide(id);
+    }
+
     fn set_caret(&self, _: SurfaceId, caret: Option<Rect>) {
         self.state.borrow_mut().move_caret(caret);
     }
 
-    fn set_cursor(&self, _: SurfaceId, cursor: Cursor) {
-        self.state.borrow_mut().show_cursor(cursor);
+    fn set_cursor(&self, id: SurfaceId, cursor: Cursor) {
+        let mut state = self.state.borrow_mut();
+        state.surfaces[id.0 as usize].cursor = cursor;
+        state.show_cursor();
     }
 
     fn start_drag(&self, _: SurfaceId, offer: Offer) -> Result<()> {
@@ -80,6 +90,32 @@ impl State {
 
     pub fn is_palette(&self, surface: &WlSurface) -> bool {
         self.palette().is_some_and(|palette| palette.backdrop == *surface)
+    }
+
+    /// `None` leaves the choice to the compositor.
+    pub fn output_for(&self, placement: Placement) -> Result<Option<&Output>> {
+        let Anchor::At(point) = placement.anchor else { return Ok(None) };
+        let output = self.outputs.iter().find(|output| output.frame.holds(point));
+        output.map(Some).ok_or_else(|| Error::Failed("That monitor is not there. Try again".into()))
+    }
+
+    /// A panel at a point moves with its output, and is then no longer at that point.
+    pub fn close_displaced(&mut self) {
+        let is_displaced = |layer: &&Layer| {
+            let is_there = |it: &Output| {
+                Some(it.frame) == layer.site && Some(&it.object) == layer.output.as_ref()
+            };
+            layer.site.is_some() && !self.outputs.iter().any(is_there)
+        };
+        let layers = self.surfaces.iter().filter_map(|surface| surface.layer.as_ref());
+        for id in layers.filter(is_displaced).map(|layer| layer.id).collect::<Vec<_>>() {
+            self.close(id);
+        }
+    }
+
+    fn close(&mut self, id: SurfaceId) {
+        self.hide(id);
+        self.events.push(Event::Surface(id, SurfaceEvent::FocusLost));
     }
 
     pub fn follow_scales(&mut self) {
@@ -132,10 +168,7 @@ impl State {
                 }
                 self.configure(*id);
             }
-            zwlr_layer_surface_v1::Event::Closed => {
-                self.hide(*id);
-                self.events.push(Event::Surface(*id, SurfaceEvent::FocusLost));
-            }
+            zwlr_layer_surface_v1::Event::Closed => self.close(*id),
             _ => {}
         }
     }
@@ -143,7 +176,8 @@ impl State {
     fn surface_event(&mut self, surface: &WlSurface, event: wl_surface::Event, (): &()) {
         let mut layers = self.surfaces.iter_mut().filter_map(|surface| surface.layer.as_mut());
         if let wl_surface::Event::Enter { output } = event
-            && let Some(layer) = layers.find(|layer| layer.backdrop == *surface)
+            && let Some(layer) =
+                layers.find(|layer| layer.backdrop == *surface && layer.site.is_none())
         {
             layer.output = Some(output);
             self.follow_scales();

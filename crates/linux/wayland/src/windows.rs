@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use async_channel::Sender;
-use deskhand_desktop::{Error, Event, Pending, Result, Window, WindowId, Windows, pending};
+use deskhand_desktop::{Change, Error, Event, Pending, Result, Window, WindowId, Windows, pending};
 use wayland_protocols::xdg::activation::v1::client::xdg_activation_token_v1::{
     self, XdgActivationTokenV1,
 };
@@ -24,6 +24,7 @@ type TokenReply = Sender<Result<Option<String>>>;
 impl Wayland {
     fn request(&self, window: WindowId, request: Request) -> Result<()> {
         let state = &mut *self.state.borrow_mut();
+        state.desk_changed(Change::Any);
         match (&mut state.sway, &state.toplevels) {
             (Some(sway), _) => sway.request(window, request),
             (_, Some(toplevels)) => toplevels.request(window, request, &state.globals.seat),

@@ -5,14 +5,15 @@ use std::os::fd::AsFd;
 use deskhand_desktop::{Backdrop, Frame, Geometry, Rect, Result, Role, Size};
 use deskhand_kernel::SharedPixels;
 use x11rb::{
+    NONE,
     connection::{Connection, RequestConnection},
     protocol::{
         shape::{self, ConnectionExt as _},
         shm::{self, ConnectionExt as _},
         xproto::{
-            AtomEnum, ChangeWindowAttributesAux, ClipOrdering, Colormap, ColormapAlloc,
-            ConfigureWindowAux, ConnectionExt as _, CreateGCAux, CreateWindowAux, EventMask,
-            Gcontext, ImageFormat, PropMode, Rectangle, StackMode, Window, WindowClass,
+            AtomEnum, ClipOrdering, Colormap, ColormapAlloc, ConfigureWindowAux,
+            ConnectionExt as _, CreateGCAux, CreateWindowAux, EventMask, Gcontext, ImageFormat,
+            PropMode, Rectangle, StackMode, Window, WindowClass,
         },
     },
     rust_connection::RustConnection,
@@ -62,7 +63,22 @@ impl Canvas {
                 atoms._NET_WM_WINDOW_TYPE_UTILITY,
             ),
             Role::Notice => (EventMask::NO_EVENT, atoms._NET_WM_WINDOW_TYPE_NOTIFICATION),
+            Role::Bar | Role::Handle => {
+                (crate::pointer::events() | EventMask::LEAVE_WINDOW, atoms._NET_WM_WINDOW_TYPE_DOCK)
+            }
         };
+        if role == Role::Handle {
+            let window = server.create_invisible(&CreateWindowAux::new().override_redirect(1))?;
+            return Ok(Self {
+                window,
+                backdrop,
+                input,
+                depth,
+                colormap,
+                context: NONE,
+                pixels: None,
+            });
+        }
         let wishes = CreateWindowAux::new().override_redirect(1).border_pixel(0).colormap(colormap);
         let (window, class) = (connection.generate_id()?, WindowClass::INPUT_OUTPUT);
         connection.create_window(
@@ -85,13 +101,12 @@ impl Canvas {
         let (name, instance) = match role {
             Role::Palette => ("Deskhand", "deskhand\0Deskhand\0"),
             Role::Notice => ("Notice", "notice\0Deskhand\0"),
+            Role::Bar | Role::Handle => ("Panel", "panel\0Deskhand\0"),
         };
         text(AtomEnum::WM_NAME.into(), AtomEnum::STRING.into(), name)?;
         text(atoms._NET_WM_NAME, atoms.UTF8_STRING, name)?;
         text(AtomEnum::WM_CLASS.into(), AtomEnum::STRING.into(), instance)?;
-        let numbers = |name, kind: AtomEnum, numbers: &[u32]| {
-            connection.change_property32(PropMode::REPLACE, window, name, kind, numbers)
-        };
+        let numbers = |name, kind, numbers: &[u32]| server.set_numbers(window, name, kind, numbers);
         let states = [
             atoms._NET_WM_STATE_ABOVE,
             atoms._NET_WM_STATE_SKIP_PAGER,
@@ -108,7 +123,7 @@ impl Canvas {
 
     pub fn destroy(mut self, server: &Server) -> XResult<()> {
         self.free_pixels(server)?;
-        server.connection.free_gc(self.context)?;
+        (self.context != NONE).then(|| server.connection.free_gc(self.context)).transpose()?;
         server.connection.destroy_window(self.window)?;
         self.colormap.map(|colormap| server.connection.free_colormap(colormap)).transpose()?;
         Ok(())
@@ -126,12 +141,15 @@ impl Canvas {
         let (connection, Size { width, height }) = (&server.connection, geometry.size);
         let place = ConfigureWindowAux::new().x(x).y(y).width(width).height(height);
         connection.configure_window(self.window, &place.stack_mode(StackMode::ABOVE))?;
+        if role == Role::Handle {
+            return Ok(());
+        }
         let outline = rounded(geometry.panel, radius);
         let cut = |kind, shape: &[Rectangle]| {
             let (set, order) = (shape::SO::SET, ClipOrdering::UNSORTED);
             connection.shape_rectangles(set, kind, order, self.window, 0, 0, shape)
         };
-        cut(shape::SK::INPUT, if role == Role::Palette { &outline } else { &[] })?;
+        cut(shape::SK::INPUT, if role == Role::Notice { &[] } else { &outline })?;
         match geometry.backdrop {
             Backdrop::Opaque => drop(cut(shape::SK::BOUNDING, &outline)?),
             Backdrop::Clear => {}
@@ -141,13 +159,7 @@ impl Canvas {
                 let region: Vec<u32> = corners.flatten().map(u32::from).collect();
                 let (name, kind) =
                     (server.atoms._KDE_NET_WM_BLUR_BEHIND_REGION, AtomEnum::CARDINAL);
-                connection.change_property32(
-                    PropMode::REPLACE,
-                    self.window,
-                    name,
-                    kind,
-                    &region,
-                )?;
+                server.set_numbers(self.window, name, kind, &region)?;
             }
         }
         Ok(())
@@ -155,14 +167,9 @@ impl Canvas {
 
     /// It is painted at once, so the exposure that mapping causes is not asked for.
     pub fn map(&self, server: &Server) -> XResult<()> {
-        let listen = |events| {
-            let change = ChangeWindowAttributesAux::new().event_mask(events);
-            server.connection.change_window_attributes(self.window, &change)
-        };
-        listen(self.input)?;
+        server.listen(self.window, self.input)?;
         server.connection.map_window(self.window)?;
-        listen(self.input | EventMask::EXPOSURE)?;
-        Ok(())
+        server.listen(self.window, self.input | EventMask::EXPOSURE)
     }
 
     /// Takes over a part of the frame, for [`paint`](Self::paint) to show.

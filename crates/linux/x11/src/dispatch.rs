@@ -61,9 +61,9 @@ impl X11 {
         let connection = &self.server.connection;
         self.thaw_keyboard()?;
         connection.flush()?;
-        let is_open = self.palette().is_some();
-        if self.entrusted_open.replace(Some(is_open)) != Some(is_open) {
-            let duty = Duty::X11Palette { display: self.display.clone(), is_open };
+        let (is_open, arranges) = (self.palette().is_some(), self.is_arranging());
+        if self.entrusted.replace(Some((is_open, arranges))) != Some((is_open, arranges)) {
+            let duty = Duty::X11Palette { display: self.display.clone(), is_open, arranges };
             self.sleeper.entrust(&duty, &[connection.stream().as_fd()]);
         }
         let mut next = connection.poll_for_event()?;
@@ -76,7 +76,8 @@ impl X11 {
             self.sleeper.show_life();
         }
         while let Some(event) = next {
-            match self.handle(&event).and_then(|()| self.follow_key_context(&event)) {
+            let handled = self.handle(&event);
+            match handled.and(self.follow_key_context(&event)).and(self.follow_desk(&event)) {
                 // Most often it was about a window that has just closed.
                 Err(ReplyOrIdError::X11Error(error)) => tracing::debug!("{error:?}"),
                 outcome => outcome?,
@@ -91,18 +92,19 @@ impl X11 {
     }
 
     fn handle(&self, event: &XEvent) -> XResult<()> {
-        if self.offer_to_input_method(event) {
+        if self.offer_to_claims(event) || self.offer_to_input_method(event) {
             return Ok(());
         }
         let server = &self.server;
         match event {
             XEvent::KeyPress(key) => self.key_pressed(key)?,
             XEvent::KeyRelease(key) => self.key_released(key)?,
-            XEvent::XkbStateNotify(state) => self.modifiers_changed(state),
+            XEvent::XkbStateNotify(state) => self.modifiers_changed(state)?,
             XEvent::XkbNewKeyboardNotify(_) | XEvent::XkbMapNotify(_) => self.keymap_changed(),
             XEvent::ButtonPress(button) => self.button(button, true)?,
             XEvent::ButtonRelease(button) => self.button(button, false)?,
             XEvent::MotionNotify(motion) => self.pointer_moved(motion)?,
+            XEvent::LeaveNotify(left) => self.tell_bar(left.event, SurfaceEvent::PointerLeft),
             XEvent::Expose(exposed) => self.repaint(exposed)?,
             // A grab, such as a global key makes, only borrows the keyboard.
             XEvent::FocusOut(focus)

@@ -8,12 +8,15 @@ use std::{
     time::Instant,
 };
 
-use deskhand_desktop::{Chord, Error, Event, Interest, Keyboard, Layout, Result, SurfaceEvent};
+use deskhand_desktop::{
+    Chord, Claim, Clash, Error, Event, Interest, Keyboard, Layout, Modifiers, Result, SurfaceEvent,
+};
 use deskhand_xkb::{Keymap, Stroke};
 use x11rb::{
-    CURRENT_TIME, NONE,
+    CURRENT_TIME,
+    connection::RequestConnection as _,
     protocol::{
-        xinput::{self, ConnectionExt as _, GrabMode22, GrabOwner, GrabType},
+        xinput::{self, GrabType},
         xkb::{self, ConnectionExt as _, EventType, MapPart, PerClientFlag, StatePart},
         xproto::{Allow, ConnectionExt as _, GrabMode, KeyPressEvent, Timestamp},
     },
@@ -22,6 +25,7 @@ use x11rb::{
 
 use crate::{
     X11,
+    claims::{grab_through_xinput, ungrab_through_xinput},
     server::{Server, XResult, failed},
 };
 
@@ -81,13 +85,22 @@ impl Keys {
         self.last_input.map(|(time, at)| time.wrapping_add(at.elapsed().as_millis() as u32))
     }
 
-    /// Each way to press a chord, under every mix of the lock keys.
+    /// With every mix of the lock keys, and first with none.
+    pub fn masks_of(&self, modifiers: Modifiers) -> Vec<u32> {
+        let (locks, mask) = (self.keymap.lock_mask(), self.keymap.mask(modifiers));
+        (0..=locks).filter(|mix| mix & !locks == 0).map(|mix| mask | mix).collect()
+    }
+
+    pub fn is_bound(&self, grab: Grab) -> bool {
+        self.grabs.contains(&grab)
+    }
+
+    /// Each way to press a chord.
     fn grabs_for(&self, strokes: &[Stroke]) -> HashSet<Grab> {
-        let locks = self.keymap.lock_mask();
-        let mixes = (0..=locks).filter(|mix| mix & !locks == 0);
         let grabs = strokes.iter().flat_map(|stroke| {
-            let mask = self.keymap.mask(stroke.modifiers);
-            mixes.clone().map(move |mix| (stroke.keycode as u8, (mask | mix) as u16))
+            self.masks_of(stroke.modifiers)
+                .into_iter()
+                .map(|mask| (stroke.keycode as u8, mask as u16))
         });
         grabs.collect()
     }
@@ -145,30 +158,11 @@ fn use_xkb(server: &Server) -> XResult<()> {
 
 /// GNOME and Xfce take their keys through XInput 2, with which a core grab never conflicts.
 fn is_taken_through_xinput(server: &Server, (keycode, mask): Grab) -> XResult<bool> {
-    let (connection, root, masks) = (&server.connection, server.root, [mask.into()]);
-    let (keycode, devices) = (keycode.into(), xinput::Device::ALL_MASTER);
-    connection.xinput_xi_query_version(2, 0)?;
-    let tried = connection.xinput_xi_passive_grab_device(
-        CURRENT_TIME,
-        root,
-        NONE,
-        keycode,
-        devices,
-        GrabType::KEYCODE,
-        GrabMode22::ASYNC,
-        GrabMode::ASYNC,
-        GrabOwner::NO_OWNER,
-        &[0],
-        &masks,
-    )?;
-    connection.xinput_xi_passive_ungrab_device(
-        root,
-        keycode,
-        devices,
-        GrabType::KEYCODE,
-        &masks,
-    )?;
-    Ok(!tried.reply()?.modifiers.is_empty())
+    let (kind, masks) = (GrabType::KEYCODE, [mask.into()]);
+    let is_granted = grab_through_xinput(server, kind, keycode, Default::default(), &masks)?;
+    ungrab_through_xinput(server, kind, keycode, &masks)?;
+    let has_xinput = server.connection.extension_information(xinput::X11_EXTENSION_NAME)?.is_some();
+    Ok(!is_granted() && has_xinput)
 }
 
 impl Keyboard for X11 {
@@ -203,6 +197,11 @@ impl Keyboard for X11 {
         keys.bound.remove(&chord);
         // The next `wait` reports a lost display.
         let _ = keys.settle_grabs(&self.server).and_then(|_| Ok(self.server.connection.sync()?));
+    }
+
+    fn claim(&self, claim: &Claim) -> Vec<Clash> {
+        // The next `wait` reports a lost display.
+        self.set_claim(claim).unwrap_or_default()
     }
 
     fn layouts(&self) -> Vec<Vec<char>> {
@@ -313,8 +312,9 @@ impl X11 {
         Ok(())
     }
 
-    /// Modifiers are only followed while the palette is open, or every Shift would wake us.
-    pub fn follow_state(&self, with_modifiers: bool) -> XResult<()> {
+    /// Modifiers are only followed for the palette or a claim, since every Shift then wakes us.
+    pub fn follow_state(&self, has_palette: bool) -> XResult<()> {
+        let with_modifiers = has_palette || !self.claims.borrow().is_empty();
         let with_layout = self.following.borrow().interest != Interest::Nothing;
         let part = |part, is_wanted| if is_wanted { part } else { StatePart::default() };
         let (modifiers, layout) = (StatePart::MODIFIER_STATE, StatePart::GROUP_STATE);
@@ -346,12 +346,14 @@ impl X11 {
         Ok(())
     }
 
-    pub fn modifiers_changed(&self, state: &xkb::StateNotifyEvent) {
-        if state.changed.contains(StatePart::MODIFIER_STATE) {
-            let keymap = &mut self.keys.borrow_mut().keymap;
-            keymap.set_state(u16::from(state.mods).into(), u8::from(state.group).into());
-            self.tell_palette(SurfaceEvent::Modifiers(keymap.modifiers()));
+    pub fn modifiers_changed(&self, state: &xkb::StateNotifyEvent) -> XResult<()> {
+        if !state.changed.contains(StatePart::MODIFIER_STATE) {
+            return Ok(());
         }
+        let keymap = &mut self.keys.borrow_mut().keymap;
+        keymap.set_state(u16::from(state.mods).into(), u8::from(state.group).into());
+        self.tell_palette(SurfaceEvent::Modifiers(keymap.modifiers()));
+        self.claimed_modifiers_changed(keymap.modifiers())
     }
 
     /// One change of layout sends several events, so the keymap is read when it is next needed.
@@ -372,6 +374,6 @@ impl X11 {
         if !keys.settle_grabs(&self.server)? {
             tracing::warn!("under this keyboard layout, another program has one of our keys");
         }
-        Ok(())
+        self.claims.borrow_mut().settle(&self.server, keys)
     }
 }

@@ -3,7 +3,9 @@
 //! One [`X11`] value holds the connection. Each module adds the part of the seam that it is named
 //! for, and `dispatch` hands it the server's events.
 
+mod arranging;
 mod canvas;
+mod claims;
 mod clipboard;
 mod dispatch;
 mod drag;
@@ -36,8 +38,10 @@ pub fn connect(name: &str, watchdog: &Watchdog) -> Result<Display> {
     let x11 = Rc::new(X11 {
         display: name.into(),
         sleeper: Sleeper::new(watchdog, Ward::MainThread)?,
-        entrusted_open: Cell::new(None),
+        entrusted: Cell::new(None),
         following: RefCell::default(),
+        desk: RefCell::default(),
+        claims: RefCell::default(),
         keys: keyboard::Keys::new(&server)?.into(),
         server,
         events: RefCell::default(),
@@ -55,6 +59,7 @@ pub fn connect(name: &str, watchdog: &Watchdog) -> Result<Display> {
         keyboard: x11.clone(),
         remapping: x11.clone(),
         windows: x11.clone(),
+        arranging: x11.clone(),
         clipboard: x11,
     })
 }
@@ -63,8 +68,10 @@ struct X11 {
     server: Server,
     display: String,
     sleeper: Sleeper,
-    /// Whether the watchdog takes the palette to be open.
-    entrusted_open: Cell<Option<bool>>,
+    /// Whether the watchdog takes the palette to be open, and windows to be arranged.
+    entrusted: Cell<Option<(bool, bool)>>,
+    desk: RefCell<Option<arranging::Desk>>,
+    claims: RefCell<claims::Claims>,
     following: RefCell<remapping::Following>,
     /// For the next `wait` to return.
     events: RefCell<Vec<Event>>,
@@ -80,6 +87,12 @@ struct X11 {
 impl X11 {
     fn emit(&self, event: Event) {
         self.events.borrow_mut().push(event);
+    }
+
+    fn emit_once(&self, event: Event) {
+        if !self.events.borrow().contains(&event) {
+            self.emit(event);
+        }
     }
 
     /// Input belongs to the palette, and is dropped while there is none.

@@ -38,12 +38,6 @@ impl X11 {
         let resources = server.ask(root, AtomEnum::RESOURCE_MANAGER)?;
 
         let (pointer, whole) = (pointer.reply()?, whole.reply()?);
-        let rect = |x: i16, y: i16, width: u16, height: u16| Rect {
-            x: x.into(),
-            y: y.into(),
-            width: width.into(),
-            height: height.into(),
-        };
         let monitors = monitors.ok().and_then(|asked| asked.reply().ok()).unwrap_or_default();
         let monitors = || monitors.monitors.iter().map(|it| rect(it.x, it.y, it.width, it.height));
         let monitor = monitors()
@@ -69,8 +63,12 @@ impl X11 {
     }
 }
 
+pub fn rect(x: i16, y: i16, width: u16, height: u16) -> Rect {
+    Rect { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
+}
+
 /// The work area is one rectangle for all monitors, and may leave most of this one out.
-fn usable_part(monitor: Rect, work_area: Option<&[u32; 4]>) -> Rect {
+pub fn usable_part(monitor: Rect, work_area: Option<&[u32; 4]>) -> Rect {
     let work_area =
         work_area.map(|&[x, y, width, height]| Rect { x: x as i32, y: y as i32, width, height });
     let shared = work_area.and_then(|area| area.intersection(monitor));
@@ -78,7 +76,7 @@ fn usable_part(monitor: Rect, work_area: Option<&[u32; 4]>) -> Rect {
     shared.filter(is_most).unwrap_or(monitor)
 }
 
-fn scale_in(resources: &str) -> f32 {
+pub fn scale_in(resources: &str) -> f32 {
     let dpi = resources.lines().find_map(|line| line.strip_prefix("Xft.dpi:")?.trim().parse().ok());
     dpi.filter(|dpi: &f32| (48.0..=768.0).contains(dpi)).map_or(1.0, |dpi| dpi / 96.0)
 }

@@ -1,4 +1,6 @@
-//! The pointer over the palette.
+//! The pointer over our surfaces.
+
+use std::collections::{HashMap, hash_map::Entry};
 
 use deskhand_desktop::{Button, Cursor, Scroll, SurfaceEvent};
 use x11rb::{
@@ -16,7 +18,7 @@ use crate::{X11, server::XResult};
 pub struct Pointer {
     /// On the root window.
     last_position: (i16, i16),
-    text_cursor: Option<xproto::Cursor>,
+    cursors: HashMap<Cursor, xproto::Cursor>,
 }
 
 pub fn events() -> EventMask {
@@ -44,12 +46,20 @@ impl X11 {
             return self.drag_to(position, motion.time);
         }
         let (x, y) = (motion.event_x.into(), motion.event_y.into());
-        self.tell_palette(SurfaceEvent::PointerMoved { x, y });
+        self.tell_surface(motion.event, SurfaceEvent::PointerMoved { x, y });
         Ok(())
     }
 
+    fn tell_surface(&self, window: Window, event: SurfaceEvent) {
+        match self.bar(window) {
+            Some(_) => self.tell_bar(window, event),
+            None => self.tell_palette(event),
+        }
+    }
+
     pub fn button(&self, event: &ButtonPressEvent, pressed: bool) -> XResult<()> {
-        let Some(palette) = self.palette() else { return Ok(()) };
+        let tell = |news| self.tell_surface(event.event, news);
+        let palette = self.palette().filter(|_| self.bar(event.event).is_none());
         self.keys.borrow_mut().note_input(event.time);
         let button = match event.detail {
             1 if self.is_dragging() && !pressed => return self.release_drag(event.time),
@@ -58,7 +68,7 @@ impl X11 {
             3 => Button::Secondary,
             wheel @ (4 | 5) if pressed => {
                 let notches = if wheel == 4 { -1.0 } else { 1.0 };
-                self.tell_palette(SurfaceEvent::Scroll(Scroll::Notches(notches)));
+                tell(SurfaceEvent::Scroll(Scroll::Notches(notches)));
                 return Ok(());
             }
             _ => return Ok(()),
@@ -66,31 +76,29 @@ impl X11 {
         let (x, y) = (event.event_x, event.event_y);
         if pressed {
             self.abandon_drag()?;
-            if !palette.panel.contains(x.into(), y.into()) {
+            if palette.is_some_and(|palette| !palette.panel.contains(x.into(), y.into())) {
                 self.tell_palette(SurfaceEvent::FocusLost);
                 return Ok(());
             }
-            self.tell_palette(SurfaceEvent::PointerMoved { x: x.into(), y: y.into() });
+            tell(SurfaceEvent::PointerMoved { x: x.into(), y: y.into() });
         }
-        self.tell_palette(SurfaceEvent::Button { button, pressed });
+        tell(SurfaceEvent::Button { button, pressed });
         Ok(())
     }
 
-    pub fn show_cursor(&self, wanted: Cursor) -> XResult<()> {
-        let Some(palette) = self.palette() else { return Ok(()) };
-        let (connection, mut pointer) =
-            (self.server.connection.as_ref(), self.pointer.borrow_mut());
-        let cursor = match (wanted, pointer.text_cursor) {
-            (Cursor::Arrow, _) => NONE,
-            (Cursor::Text, Some(loaded)) => loaded,
-            (Cursor::Text, None) => {
+    pub fn show_cursor(&self, window: Window, wanted: Cursor) -> XResult<()> {
+        let connection = self.server.connection.as_ref();
+        let cursor = match self.pointer.borrow_mut().cursors.entry(wanted) {
+            _ if wanted == Cursor::Arrow => NONE,
+            Entry::Occupied(loaded) => *loaded.get(),
+            Entry::Vacant(slot) => {
                 let resources = resource_manager::new_from_default(connection)?;
                 let theme = cursor::Handle::new(connection, self.server.screen_number, &resources)?;
-                *pointer.text_cursor.insert(theme.reply()?.load_cursor(connection, "xterm")?)
+                *slot.insert(theme.reply()?.load_cursor(connection, wanted.name())?)
             }
         };
         let change = ChangeWindowAttributesAux::new().cursor(cursor);
-        connection.change_window_attributes(palette.window, &change)?;
+        connection.change_window_attributes(window, &change)?;
         Ok(())
     }
 }

@@ -10,14 +10,17 @@ use x11rb::{
     cookie::Cookie,
     errors::ReplyOrIdError,
     protocol::{
-        randr, shape, shm, xinput, xkb,
+        randr, shape, shm,
+        xinput::{self, ConnectionExt as _},
+        xkb,
         xproto::{
-            Atom, AtomEnum, ClientMessageEvent, ConnectionExt, CreateWindowAux, EventMask,
-            GetPropertyReply, Screen, Window, WindowClass,
+            Atom, AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt,
+            CreateWindowAux, EventMask, GetPropertyReply, PropMode, Screen, Window, WindowClass,
         },
         xtest::{self, ConnectionExt as _},
     },
     rust_connection::RustConnection,
+    wrapper::ConnectionExt as _,
 };
 
 pub type XResult<T> = Result<T, ReplyOrIdError>;
@@ -28,6 +31,7 @@ const MAX_PROPERTY: u32 = 64 * 1024;
 x11rb::atom_manager! {
     pub Atoms: AtomsCookie {
         CLIPBOARD,
+        EDID,
         INCR,
         TARGETS,
         TEXT,
@@ -42,6 +46,8 @@ x11rb::atom_manager! {
         XdndPosition,
         XdndSelection,
         XdndStatus,
+        _DESKHAND_PARKING,
+        _GTK_FRAME_EXTENTS,
         _KDE_NET_WM_BLUR_BEHIND_REGION,
         _NET_ACTIVE_WINDOW,
         _NET_CLIENT_LIST,
@@ -49,19 +55,39 @@ x11rb::atom_manager! {
         _NET_CLOSE_WINDOW,
         _NET_CURRENT_DESKTOP,
         _NET_DESKTOP_NAMES,
+        _NET_FRAME_EXTENTS,
+        _NET_MOVERESIZE_WINDOW,
+        _NET_NUMBER_OF_DESKTOPS,
+        _NET_SUPPORTED,
         _NET_SUPPORTING_WM_CHECK,
         _NET_WM_DESKTOP,
         _NET_WM_NAME,
         _NET_WM_PID,
         _NET_WM_STATE,
         _NET_WM_STATE_ABOVE,
+        _NET_WM_STATE_DEMANDS_ATTENTION,
+        _NET_WM_STATE_FULLSCREEN,
         _NET_WM_STATE_HIDDEN,
+        _NET_WM_STATE_MAXIMIZED_HORZ,
+        _NET_WM_STATE_MAXIMIZED_VERT,
+        _NET_WM_STATE_MODAL,
         _NET_WM_STATE_SKIP_PAGER,
         _NET_WM_STATE_SKIP_TASKBAR,
+        _NET_WM_STRUT,
+        _NET_WM_STRUT_PARTIAL,
         _NET_WM_WINDOW_TYPE,
+        _NET_WM_WINDOW_TYPE_COMBO,
+        _NET_WM_WINDOW_TYPE_DESKTOP,
         _NET_WM_WINDOW_TYPE_DIALOG,
+        _NET_WM_WINDOW_TYPE_DOCK,
+        _NET_WM_WINDOW_TYPE_DROPDOWN_MENU,
+        _NET_WM_WINDOW_TYPE_MENU,
         _NET_WM_WINDOW_TYPE_NORMAL,
         _NET_WM_WINDOW_TYPE_NOTIFICATION,
+        _NET_WM_WINDOW_TYPE_POPUP_MENU,
+        _NET_WM_WINDOW_TYPE_SPLASH,
+        _NET_WM_WINDOW_TYPE_TOOLBAR,
+        _NET_WM_WINDOW_TYPE_TOOLTIP,
         _NET_WM_WINDOW_TYPE_UTILITY,
         _NET_WORKAREA,
     }
@@ -128,17 +154,43 @@ impl Server {
         let atoms = Atoms::new(&connection)?.reply()?;
         let compositor = compositor.reply()?.atom;
 
-        let (root, helper) =
-            (connection.setup().roots[screen_number].root, connection.generate_id()?);
-        let wishes = CreateWindowAux::new().event_mask(EventMask::PROPERTY_CHANGE);
-        let (depth, class, visual) =
-            (COPY_DEPTH_FROM_PARENT, WindowClass::INPUT_ONLY, COPY_FROM_PARENT);
-        connection.create_window(depth, helper, root, 0, 0, 1, 1, 0, class, visual, &wishes)?;
-
+        // A connection keeps the first version that it asks for, and swipes need this one.
+        let _no_xinput = connection.xinput_xi_query_version(2, 4).map(drop);
+        let root = connection.setup().roots[screen_number].root;
         let is_local = getsockname(connection.stream())
             .is_ok_and(|it| it.address_family() == AddressFamily::UNIX);
         let connection = connection.into();
-        Ok(Self { connection, screen_number, root, atoms, compositor, helper, is_local })
+        let server =
+            Self { connection, screen_number, root, atoms, compositor, helper: 0, is_local };
+        let wishes = CreateWindowAux::new().event_mask(EventMask::PROPERTY_CHANGE);
+        Ok(Self { helper: server.create_invisible(&wishes)?, ..server })
+    }
+
+    /// One pixel, just off the screen.
+    pub fn create_invisible(&self, wishes: &CreateWindowAux) -> XResult<Window> {
+        let (window, class) = (self.connection.generate_id()?, WindowClass::INPUT_ONLY);
+        let (depth, visual) = (COPY_DEPTH_FROM_PARENT, COPY_FROM_PARENT);
+        self.connection
+            .create_window(depth, window, self.root, -1, -1, 1, 1, 0, class, visual, wishes)?;
+        Ok(window)
+    }
+
+    /// In place of the events that we got from it so far.
+    pub fn listen(&self, window: Window, events: EventMask) -> XResult<()> {
+        let wishes = ChangeWindowAttributesAux::new().event_mask(events);
+        self.connection.change_window_attributes(window, &wishes)?;
+        Ok(())
+    }
+
+    pub fn set_numbers(
+        &self,
+        window: Window,
+        name: Atom,
+        kind: AtomEnum,
+        numbers: &[u32],
+    ) -> XResult<()> {
+        self.connection.change_property32(PropMode::REPLACE, window, name, kind, numbers)?;
+        Ok(())
     }
 
     pub fn screen(&self) -> &Screen {
@@ -155,10 +207,16 @@ impl Server {
 
     /// A client message about `window`, sent to the window manager.
     pub fn request(&self, window: Window, what: Atom, data: [u32; 5]) -> XResult<()> {
+        self.ask_manager(window, what, data)?;
+        Ok(self.connection.flush()?)
+    }
+
+    /// As [`request`](Self::request), for one of several that are flushed together.
+    pub fn ask_manager(&self, window: Window, what: Atom, data: [u32; 5]) -> XResult<()> {
         let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
         let message = ClientMessageEvent::new(32, window, what, data);
         self.connection.send_event(false, self.root, mask, message)?;
-        Ok(self.connection.flush()?)
+        Ok(())
     }
 }
 

@@ -1,8 +1,8 @@
 //! Shows and hides our windows, and moves the focus with them.
 
 use deskhand_desktop::{
-    Cursor, Error, Event, Frame, Geometry, Offer, Placement, Rect, Result, Role, SurfaceEvent,
-    SurfaceId, Surfaces,
+    Anchor, Cursor, Error, Event, Frame, Geometry, Offer, Placement, Point, Rect, Result, Role,
+    SurfaceEvent, SurfaceId, Surfaces,
 };
 use x11rb::{
     CURRENT_TIME,
@@ -57,7 +57,12 @@ impl Surfaces for X11 {
     fn show(&self, id: SurfaceId, placement: Placement) -> Result<()> {
         let geometry = self.with(id, |surface| self.lay_out(surface, placement)).map_err(failed)?;
         self.emit(Event::Surface(id, SurfaceEvent::Configured(geometry)));
-        Ok(())
+        self.with(id, |surface| match surface {
+            Surface { role: Role::Handle, canvas: Some(canvas), shown: Some(shown) } => self
+                .put_on_screen(canvas, shown, (id, Role::Handle), Rect::default())
+                .map_err(failed),
+            _ => Ok(()),
+        })
     }
 
     fn present(&self, id: SurfaceId, frame: Frame<'_>) -> Result<()> {
@@ -68,7 +73,7 @@ impl Surfaces for X11 {
             let damage = frame.damage.iter().copied().reduce(Rect::union).unwrap_or_default();
             let area = if shown.is_placed { damage } else { frame.size.into() };
             canvas.store(&self.server, &frame, area)?;
-            self.put_on_screen(canvas, shown, *role, area).map_err(failed)
+            self.put_on_screen(canvas, shown, (id, *role), area).map_err(failed)
         })
     }
 
@@ -77,13 +82,19 @@ impl Surfaces for X11 {
         let _ = self.with(id, |surface| self.withdraw(surface));
     }
 
+    fn destroy(&self, id: SurfaceId) {
+        self.hide(id);
+        let _ = self.with(id, |surface| surface.canvas.take()).map(|it| it.destroy(&self.server));
+    }
+
     fn set_caret(&self, _: SurfaceId, caret: Option<Rect>) {
         let origin = self.palette().map(|palette| palette.origin).unwrap_or_default();
         self.move_input_method(caret.map(|it| (origin.0 + it.x, origin.1 + it.bottom())));
     }
 
-    fn set_cursor(&self, _: SurfaceId, cursor: Cursor) {
-        if let Err(error) = self.show_cursor(cursor) {
+    fn set_cursor(&self, id: SurfaceId, cursor: Cursor) {
+        let window = self.with(id, |surface| surface.canvas.as_ref().map(|canvas| canvas.window));
+        if let Some(Err(error)) = window.map(|window| self.show_cursor(window, cursor)) {
             tracing::debug!("cannot change the cursor: {error}");
         }
     }
@@ -108,6 +119,20 @@ impl X11 {
         })
     }
 
+    /// The bar or handle that this window is.
+    pub fn bar(&self, window: Window) -> Option<SurfaceId> {
+        let is_it = |it: &Surface| {
+            it.role != Role::Palette && it.canvas.as_ref().is_some_and(|it| it.window == window)
+        };
+        self.surfaces.borrow().iter().position(is_it).map(|at| SurfaceId(at as u32))
+    }
+
+    pub fn tell_bar(&self, window: Window, event: SurfaceEvent) {
+        if let Some(id) = self.bar(window) {
+            self.emit(Event::Surface(id, event));
+        }
+    }
+
     pub fn repaint(&self, exposed: &ExposeEvent) -> XResult<()> {
         let ExposeEvent { x, y, width, height, window, .. } = *exposed;
         let area = Rect { x: x.into(), y: y.into(), width: width.into(), height: height.into() };
@@ -122,7 +147,11 @@ impl X11 {
 
     fn lay_out(&self, surface: &mut Surface, placement: Placement) -> XResult<Geometry> {
         let server = &self.server;
-        let (monitor, earlier_focus, is_mapped) = match &surface.shown {
+        let (monitor, earlier_focus, mut is_mapped) = match &surface.shown {
+            // It is shown for long, and the scale or the compositor may have changed.
+            Some(shown) if surface.role == Role::Bar => {
+                (self.monitor()?, shown.earlier_focus, shown.is_mapped)
+            }
             Some(shown) => (shown.monitor, shown.earlier_focus, shown.is_mapped),
             None => {
                 if surface.role == Role::Palette {
@@ -135,6 +164,7 @@ impl X11 {
         let Monitor { work_area, scale, backdrop, .. } = monitor;
         if let Some(unfit) = surface.canvas.take_if(|canvas| canvas.backdrop != backdrop) {
             unfit.destroy(server)?;
+            is_mapped = false;
         }
         if surface.canvas.is_none() {
             surface.canvas = Some(Canvas::new(server, surface.role, backdrop)?);
@@ -142,10 +172,13 @@ impl X11 {
         let (placement, (x, y)) =
             placement.within(work_area.width as f32 / scale, work_area.height as f32 / scale);
         let geometry = placement.on(scale, backdrop);
-        let origin = (
-            work_area.x + (x * scale).round() as i32 - geometry.panel.x,
-            work_area.y + (y * scale).round() as i32 - geometry.panel.y,
-        );
+        let corner = match placement.anchor {
+            Anchor::At(Point { x, y }) => (x, y),
+            _ => {
+                (work_area.x + (x * scale).round() as i32, work_area.y + (y * scale).round() as i32)
+            }
+        };
+        let origin = (corner.0 - geometry.panel.x, corner.1 - geometry.panel.y);
         let (radius, is_placed) = (placement.radius * scale, false);
         surface.shown =
             Some(Shown { monitor, geometry, origin, radius, is_placed, is_mapped, earlier_focus });
@@ -156,7 +189,7 @@ impl X11 {
         &self,
         canvas: &Canvas,
         shown: &mut Shown,
-        role: Role,
+        (id, role): (SurfaceId, Role),
         area: Rect,
     ) -> XResult<()> {
         let (server, connection) = (&self.server, &self.server.connection);
@@ -173,7 +206,11 @@ impl X11 {
             connection.set_input_focus(InputFocus::POINTER_ROOT, canvas.window, CURRENT_TIME)?;
             self.take_pointer(canvas.window, shown.monitor.pointer)?;
             self.palette_has_keyboard(true)?;
-            let _no_randr = connection.randr_select_input(server.root, NotifyMask::SCREEN_CHANGE);
+            self.tell_held_modifiers(id);
+            let _no_randr = connection.randr_select_input(
+                server.root,
+                NotifyMask::SCREEN_CHANGE | NotifyMask::CRTC_CHANGE,
+            );
         }
         Ok(connection.flush()?)
     }

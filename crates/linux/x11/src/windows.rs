@@ -3,27 +3,51 @@
 use deskhand_desktop::{Error, Event, Pending, Result, Window, WindowId, Windows};
 use x11rb::{
     CURRENT_TIME, NONE,
-    protocol::xproto::{self, Atom, AtomEnum, ChangeWindowAttributesAux, ConnectionExt, EventMask},
+    protocol::xproto::{self, Atom, AtomEnum},
 };
 
 use crate::{
     X11,
-    server::{XResult, failed},
+    server::{Property, XResult, failed},
 };
 
 /// Says that a request comes from the user, so that it is not taken for focus stealing.
-const FROM_PAGER: u32 = 2;
-const ON_ALL_DESKTOPS: u32 = u32::MAX;
-const ICONIC_STATE: u32 = 3;
+pub const FROM_PAGER: u32 = 2;
+pub const ON_ALL_DESKTOPS: u32 = u32::MAX;
+pub const ICONIC_STATE: u32 = 3;
 const MAX_REMEMBERED: usize = 1024;
 
 /// EWMH has no order of use, so we note each window that becomes active.
 #[derive(Default)]
 pub struct Recent {
     /// The latest first.
-    order: Vec<xproto::Window>,
+    pub order: Vec<xproto::Window>,
     pub active: Option<xproto::Window>,
     tokens_made: u32,
+}
+
+pub struct Names {
+    pub title: String,
+    pub instance: Option<String>,
+    pub class: String,
+}
+
+impl Names {
+    /// From `_NET_WM_NAME`, `WM_NAME` and `WM_CLASS`.
+    pub fn of(
+        title: Option<Property>,
+        old_title: Option<Property>,
+        class: Option<Property>,
+    ) -> Self {
+        let [title, old_title, class] =
+            [title, old_title, class].map(|it| it.map(Property::text).unwrap_or_default());
+        let mut names = class.split('\0').map(String::from);
+        Self {
+            title: if title.is_empty() { old_title } else { title },
+            instance: names.next().filter(|name| !name.is_empty()),
+            class: names.next().unwrap_or_default(),
+        }
+    }
 }
 
 impl Windows for X11 {
@@ -42,6 +66,9 @@ impl Windows for X11 {
 
     fn focus(&self, id: WindowId) -> Result<()> {
         let (server, atoms, window) = (&self.server, &self.server.atoms, self.managed(id)?);
+        if self.summon(window) {
+            return Ok(());
+        }
         let activate = || {
             let time = self.now();
             // Left alone, some window managers would bring the window here instead.
@@ -76,8 +103,7 @@ impl Windows for X11 {
 
 impl X11 {
     pub fn follow_active_window(&self) -> XResult<()> {
-        let watch = ChangeWindowAttributesAux::new().event_mask(EventMask::PROPERTY_CHANGE);
-        self.server.connection.change_window_attributes(self.server.root, &watch)?;
+        self.listen_to_root()?;
         self.root_changed(self.server.atoms._NET_ACTIVE_WINDOW)
     }
 
@@ -155,22 +181,22 @@ impl X11 {
 
         let windows = clients.iter().zip(asked).filter_map(|(window, asked)| {
             let [kinds, states, desktop, title, old_title, class, process] = asked;
-            let (kinds, states, class) = (kinds?.numbers(), states?.numbers(), class?.text());
+            let (kinds, states) = (kinds?.numbers(), states?.numbers());
             let normal = [atoms._NET_WM_WINDOW_TYPE_NORMAL, atoms._NET_WM_WINDOW_TYPE_DIALOG];
             let is_normal = kinds.is_empty() || kinds.iter().any(|kind| normal.contains(kind));
             let is_listed = is_normal && !states.contains(&atoms._NET_WM_STATE_SKIP_TASKBAR);
-            let mut names = class.split('\0').map(String::from);
+            let Names { title, instance, class } = Names::of(title, old_title, class);
             let desktop = desktop?.number().filter(|desktop| *desktop != ON_ALL_DESKTOPS);
-            let workspace = desktop.map(|desktop| {
+            let workspace = desktop.map(|desktop| self.home_of(desktop)).map(|desktop| {
                 let name =
                     desktop_names.split('\0').nth(desktop as usize).filter(|it| !it.is_empty());
                 name.map_or_else(|| (desktop + 1).to_string(), String::from)
             });
             let window = Window {
                 id: WindowId((*window).into()),
-                title: Some(title?.text()).filter(|it| !it.is_empty()).unwrap_or(old_title?.text()),
-                instance: names.next().filter(|name| !name.is_empty()),
-                app_id: names.next().unwrap_or_default(),
+                title,
+                instance,
+                app_id: class,
                 workspace,
                 minimized: states.contains(&atoms._NET_WM_STATE_HIDDEN),
                 process: process?.number(),

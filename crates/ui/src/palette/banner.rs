@@ -5,7 +5,7 @@ use deskhand_desktop::{Anchor, Result};
 use iced_core::{Length, Padding, Size};
 
 use crate::{
-    panel::{Form, Panel},
+    panel::{Form, Ground, Panel},
     theme::{Theme, text_size},
     widgets::{Flex, column, keycaps, label, row, symbol},
 };
@@ -25,8 +25,7 @@ impl BannerPanel {
     pub fn show(&mut self, banner: Option<Banner>, theme: Theme, zoom: f32) -> Result<()> {
         self.shown = banner;
         let Some(banner) = &self.shown else {
-            self.panel.hide();
-            self.panel.picture = Default::default();
+            self.panel.put_away();
             return Ok(());
         };
         // The monitor may have another scale than the last, at which the text is a little wider.
@@ -34,7 +33,14 @@ impl BannerPanel {
         let size = self.panel.measure(view(banner, theme).into(), MAX_WIDTH, zoom);
         let radius = if banner.entries.is_empty() { 20.0 } else { 16.0 };
         let size = Size::new(size.width + SLACK, size.height);
-        self.panel.show(Form { size, radius, shadow: 20.0, anchor: Anchor::Bottom(100.0), zoom })
+        self.panel.show(Form {
+            size,
+            radius,
+            shadow: 20.0,
+            ground: Ground::Card,
+            anchor: Anchor::Bottom(100.0),
+            zoom,
+        })
     }
 
     pub fn draw(&mut self, theme: Theme) -> Result<()> {

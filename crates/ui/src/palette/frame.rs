@@ -1,19 +1,13 @@
 //! Puts the model on screen, and before screen readers.
 
 use deskhand_core::{
-    config::{PaletteSettings, ThemeChoice},
     palette::{Banner, Palette},
     tasks::on_worker,
 };
 use deskhand_desktop::{AssistiveRequest, Exposed, Result};
 
-use super::{
-    Ui,
-    model::Model,
-    notice,
-    view::{self, Style},
-};
-use crate::{access, text::Catalogue, theme::Theme};
+use super::{Ui, model::Model, notice, view};
+use crate::{Style, access, text::Catalogue};
 
 impl Ui {
     /// Draws what has changed. The event loop calls it each time before it sleeps.
@@ -28,19 +22,19 @@ impl Ui {
         }
         let is_news = self.show_next_notice() | self.show_next_banner();
         if is_dirty || is_news {
-            let pill = self.pill.borrow_mut().draw(self.theme());
-            if let Err(error) = pill.and(self.banner.borrow_mut().draw(self.theme())) {
+            let pill = self.pill.borrow_mut().draw(self.easel.theme());
+            if let Err(error) = pill.and(self.banner.borrow_mut().draw(self.easel.theme())) {
                 tracing::warn!("cannot draw a notice: {error}");
             }
             self.tell_screen_readers();
-            self.find_missing_fonts();
         }
+        self.find_missing_fonts();
     }
 
     /// Shows, resizes or hides the surface to suit the model.
     pub(super) fn place(&self, model: &Model) -> Result<()> {
         let mut panel = self.panel.borrow_mut();
-        let style = Style { theme: self.theme(), icons: None, scale: panel.monitor_scale };
+        let style = Style { theme: self.easel.theme(), icons: None, scale: panel.monitor_scale };
         match view::form(model, &panel, style) {
             Some(form) => panel.show(form)?,
             None => panel.hide(),
@@ -48,17 +42,9 @@ impl Ui {
         Ok(())
     }
 
-    fn theme(&self) -> Theme {
-        let dark = match self.host.config.get::<PaletteSettings>().theme {
-            ThemeChoice::System => self.host.look().dark.unwrap_or(true),
-            choice => choice == ThemeChoice::Dark,
-        };
-        Theme { dark }
-    }
-
     fn draw_palette(&self) -> Result<()> {
         let (mut model, mut panel) = (self.model.borrow_mut(), self.panel.borrow_mut());
-        let (icons, theme) = (self.icons.borrow(), self.theme());
+        let (icons, theme) = (self.easel.icons.borrow(), self.easel.theme());
         let style =
             Style { theme, icons: icons.as_deref(), scale: panel.monitor_scale * model.zoom() };
         if panel.is_shown() {
@@ -84,7 +70,7 @@ impl Ui {
             ui.tell_screen_readers();
         });
         let zoom = self.model.borrow().zoom();
-        if let Err(error) = self.pill.borrow_mut().show(notice, expiry, self.theme(), zoom) {
+        if let Err(error) = self.pill.borrow_mut().show(notice, expiry, self.easel.theme(), zoom) {
             tracing::warn!("cannot show a notice: {error}");
         }
         true
@@ -93,7 +79,7 @@ impl Ui {
     fn show_next_banner(&self) -> bool {
         let Some(banner) = self.next_banner.take() else { return false };
         let zoom = self.model.borrow().zoom();
-        if let Err(error) = self.banner.borrow_mut().show(banner, self.theme(), zoom) {
+        if let Err(error) = self.banner.borrow_mut().show(banner, self.easel.theme(), zoom) {
             tracing::warn!("cannot show a banner: {error}");
         }
         true
@@ -129,10 +115,10 @@ impl Ui {
     }
 
     fn find_missing_fonts(&self) {
-        if self.typesetter.borrow().lacks_fonts() && !self.finding_fonts.replace(true) {
+        if self.easel.typesetter.borrow().lacks_fonts() && !self.finding_fonts.replace(true) {
             let found = self.after(on_worker(Catalogue::with_system_fonts), |ui, catalogue| {
                 let catalogue = catalogue.unwrap_or_else(|_| Catalogue::built_in());
-                ui.typesetter.borrow_mut().use_system_fonts(catalogue);
+                ui.easel.typesetter.borrow_mut().use_system_fonts(catalogue);
                 // A notice was measured with gaps in it.
                 let shown = ui.pill.borrow().shown.as_ref().map(|(notice, _)| notice.clone());
                 ui.next_notice.set(ui.next_notice.take().or(shown));

@@ -15,10 +15,9 @@ const SLOT_DELAY: Duration = Duration::from_millis(400);
 impl Ui {
     pub fn handle(&self, surface: SurfaceId, event: SurfaceEvent) {
         if surface != self.panel.borrow().id {
-            if let SurfaceEvent::Configured(geometry) = event {
-                let (mut pill, mut banner) = (self.pill.borrow_mut(), self.banner.borrow_mut());
-                let panel =
-                    if surface == pill.panel.id { &mut pill.panel } else { &mut banner.panel };
+            let (mut pill, mut banner) = (self.pill.borrow_mut(), self.banner.borrow_mut());
+            let own = [&mut pill.panel, &mut banner.panel].into_iter().find(|it| it.id == surface);
+            if let (SurfaceEvent::Configured(geometry), Some(panel)) = (event, own) {
                 panel.configure(geometry);
                 self.redraw();
             }
@@ -48,7 +47,11 @@ impl Ui {
                     self.wait(wait, press);
                 }
             }
-            SurfaceEvent::Modifiers(modifiers) => self.follow_ctrl(modifiers == Modifiers::CTRL),
+            SurfaceEvent::Modifiers(modifiers) => {
+                self.modifiers.set(Some(modifiers));
+                self.follow_ctrl(modifiers == Modifiers::CTRL);
+                self.accept_if_released();
+            }
             SurfaceEvent::Preedit { text, caret } => {
                 let text = on_one_line(text.chars().take(MAX_BYTES));
                 self.change(|model| model.preedit = Preedit { text, caret });
@@ -74,6 +77,21 @@ impl Ui {
         self.held.take();
         self.waiting.take();
         self.slot_timer.take();
+        self.modifiers.take();
+        self.accepts_on_release.take();
+    }
+
+    pub(super) fn accept_if_released(&self) {
+        if self.modifiers.get().is_some_and(|held| !held.contains(self.accepts_on_release.get())) {
+            self.accepts_on_release.take();
+            let (modifiers, text) = Default::default();
+            self.apply(SurfaceEvent::Key(KeyPress {
+                key: Some(Key::Enter),
+                modifiers,
+                text,
+                repeat: false,
+            }));
+        }
     }
 
     fn wait(&self, wait: Wait, press: KeyPress) {

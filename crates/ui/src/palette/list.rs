@@ -74,6 +74,10 @@ impl List {
         self.select(self.selected.saturating_add_signed(rows));
     }
 
+    pub fn move_round(&mut self, rows: isize) {
+        self.select((self.selected as isize + rows).rem_euclid(self.len().max(1) as isize) as usize);
+    }
+
     pub fn rows_per_page(&self) -> isize {
         ((self.viewport / ROW) as isize - 1).max(1)
     }

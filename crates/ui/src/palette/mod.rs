@@ -30,7 +30,7 @@ use deskhand_core::{
     screen::Screen,
     tasks::{LocalFuture, Task},
 };
-use deskhand_desktop::{Exposed, Role, SurfaceEvent};
+use deskhand_desktop::{Exposed, Modifiers, Role, SurfaceEvent};
 use futures_lite::FutureExt;
 use serde_json::{Value, json};
 
@@ -40,7 +40,7 @@ use self::{
     notice::Pill,
     pointer::Target,
 };
-use crate::{panel::Panel, text::Typesetter};
+use crate::{Easel, panel::Panel};
 
 pub struct Ui {
     host: Host,
@@ -49,13 +49,15 @@ pub struct Ui {
     panel: RefCell<Panel<Target>>,
     pill: RefCell<Pill>,
     banner: RefCell<BannerPanel>,
-    typesetter: Rc<RefCell<Typesetter>>,
-    icons: RefCell<Option<Rc<dyn IconSource>>>,
+    easel: Rc<Easel>,
     exposed: RefCell<Option<Box<dyn Exposed>>>,
     /// Input that came while an earlier key was waiting, and the task that it waits for.
     held: RefCell<VecDeque<SurfaceEvent>>,
     waiting: RefCell<Option<Task>>,
     slot_timer: RefCell<Option<Task>>,
+    /// `None` until the desktop has said, after each opening.
+    modifiers: Cell<Option<Modifiers>>,
+    accepts_on_release: Cell<Modifiers>,
     finding_fonts: Cell<bool>,
     // These are apart from the model, because screens set and read them while it is in use.
     visible: Cell<bool>,
@@ -69,11 +71,9 @@ pub struct Ui {
 impl Ui {
     /// Becomes the host's palette.
     pub fn attach(host: &Host) -> Result<Rc<Self>> {
-        let typesetter = Rc::new(RefCell::default());
-        let surfaces = &host.desktop.display.surfaces;
-        let panel = Panel::new(surfaces.clone(), Role::Palette, Rc::clone(&typesetter))?;
-        let pill = Panel::new(surfaces.clone(), Role::Notice, Rc::clone(&typesetter))?;
-        let banner = Panel::new(surfaces.clone(), Role::Notice, Rc::clone(&typesetter))?;
+        let easel = host.service::<Easel>();
+        let (panel, pill, banner) =
+            (easel.panel(Role::Palette)?, easel.panel(Role::Notice)?, easel.panel(Role::Notice)?);
         let ui = Rc::new_cyclic(|me: &Weak<Self>| {
             let weak = me.clone();
             let refresh = move || weak.upgrade().iter().for_each(|ui| ui.refresh());
@@ -84,12 +84,13 @@ impl Ui {
                 panel: RefCell::new(panel),
                 pill: RefCell::new(Pill { panel: pill, shown: None }),
                 banner: RefCell::new(BannerPanel { panel: banner, shown: None }),
-                typesetter,
-                icons: RefCell::default(),
+                easel,
                 exposed: RefCell::default(),
                 held: RefCell::default(),
                 waiting: RefCell::default(),
                 slot_timer: RefCell::default(),
+                modifiers: Cell::new(None),
+                accepts_on_release: Cell::default(),
                 finding_fonts: Cell::new(false),
                 visible: Cell::new(false),
                 stale: Cell::new(false),
@@ -108,7 +109,7 @@ impl Ui {
 
     /// Without this, a row that names an icon of the theme shows its initial.
     pub fn use_icons(&self, icons: Rc<dyn IconSource>) {
-        self.icons.replace(Some(icons));
+        self.easel.icons.replace(Some(icons));
     }
 
     /// The scale of the monitor that the palette was last on, or will probably open on.
@@ -148,7 +149,7 @@ impl Ui {
             }
             (true, false) => {
                 self.forget_input();
-                self.typesetter.borrow_mut().release();
+                self.easel.typesetter.borrow_mut().release();
                 self.host.events.emit("palette.hidden", json!({}));
             }
             _ => {}
@@ -198,6 +199,14 @@ impl Palette for Ui {
         self.change(|model| model.front_mut().map(|front| front.choose(|list| list.move_by(rows))));
     }
 
+    fn step_until_release(&self, rows: isize, held: Modifiers) {
+        self.change(|model| {
+            model.front_mut().map(|front| front.choose(|list| list.move_round(rows)))
+        });
+        self.accepts_on_release.set(held);
+        self.accept_if_released();
+    }
+
     fn back(&self) {
         self.change(Model::back);
     }
@@ -217,6 +226,7 @@ impl Palette for Ui {
 
     fn redraw(&self) {
         self.dirty.set(true);
+        self.easel.outdate();
     }
 
     fn ask(&self, question: Question) -> LocalFuture<Option<usize>> {

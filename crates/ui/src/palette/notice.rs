@@ -11,7 +11,7 @@ use deskhand_desktop::{Anchor, Result};
 use iced_core::{Length, Padding, Size};
 
 use crate::{
-    panel::{Form, Panel},
+    panel::{Form, Ground, Panel},
     theme::{Theme, text_size},
     widgets::{Flex, Label, row, symbol},
 };
@@ -40,6 +40,7 @@ impl Pill {
             size,
             radius: 20.0,
             shadow: 20.0,
+            ground: Ground::Card,
             anchor: Anchor::Bottom(48.0),
             zoom,
         })
@@ -47,8 +48,7 @@ impl Pill {
 
     pub fn hide(&mut self) {
         self.shown = None;
-        self.panel.hide();
-        self.panel.picture = Default::default();
+        self.panel.put_away();
     }
 
     pub fn text(&self) -> Option<&str> {

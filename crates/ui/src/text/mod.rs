@@ -80,6 +80,10 @@ impl Typesetter {
             Self { fonts: catalogue.open(), catalogue, has_system_fonts: true, ..Self::default() };
     }
 
+    pub fn holds_system_fonts(&self) -> bool {
+        self.fell_back && self.has_system_fonts
+    }
+
     /// Unmaps the system's fonts: looking for one missing glyph opens them all.
     pub fn release(&mut self) {
         if self.has_system_fonts && std::mem::take(&mut self.fell_back) {

@@ -27,6 +27,7 @@ pub struct Flex<T> {
     centred: bool,
     fill: Color,
     border: Border,
+    dashes: Option<Color>,
     shadow: Shadow,
     target: Option<(T, Option<Description>)>,
 }
@@ -43,6 +44,7 @@ pub fn row<T>() -> Flex<T> {
         centred: false,
         fill: Color::TRANSPARENT,
         border: Border::default(),
+        dashes: None,
         shadow: Shadow::default(),
         target: None,
     }
@@ -95,6 +97,11 @@ impl<T> Flex<T> {
 
     pub fn outline(self, color: Color) -> Self {
         Self { border: self.border.color(color).width(1), ..self }
+    }
+
+    /// An outline of dashes, for something that is not there yet.
+    pub fn dashed(self, color: Color) -> Self {
+        Self { dashes: Some(color), ..self }
     }
 
     pub fn shadow(self, color: Color, blur_radius: f32) -> Self {
@@ -161,6 +168,9 @@ impl<T: Clone> Widget<T, (), Scene<T>> for Flex<T> {
         }
         let quad = Quad { bounds, border: self.border, shadow: self.shadow, ..Quad::default() };
         scene.fill_quad(quad, self.fill);
+        if let Some(color) = self.dashes {
+            scene.fill_dashes(quad, color);
+        }
         let draw_children = |scene: &mut Scene<T>| {
             let parts = self.children.iter().zip(&tree.children).zip(layout.children());
             for ((child, tree), layout) in parts {

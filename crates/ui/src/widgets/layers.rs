@@ -14,6 +14,8 @@ use crate::scene::{Element, Scene};
 pub enum Spot {
     /// This far below the top, which may be out of view.
     Down(f32),
+    /// From the top left corner.
+    At(f32, f32),
     Middle,
     Top(Alignment),
     Bottom(Alignment),
@@ -22,6 +24,12 @@ pub enum Spot {
 pub struct Layers<T> {
     layers: Vec<(Spot, Element<T>)>,
     fade: f32,
+}
+
+impl<T> Default for Layers<T> {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl<T> Layers<T> {
@@ -54,6 +62,7 @@ impl<T> Widget<T, (), Scene<T>> for Layers<T> {
             let node = view.as_widget_mut().layout(tree, scene, &Limits::new(Size::ZERO, room));
             match *spot {
                 Spot::Down(y) => node.move_to([0.0, y]),
+                Spot::At(x, y) => node.move_to([x, y]),
                 Spot::Middle => node.align(Alignment::Center, Alignment::Center, room),
                 Spot::Top(across) => node.align(across, Alignment::Start, room),
                 Spot::Bottom(across) => node.align(across, Alignment::End, room),

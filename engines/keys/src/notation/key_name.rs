@@ -10,14 +10,6 @@ use crate::{Held, Pattern};
 /// Linux's names in the order of their numbers; `=N` says that the next has the number N.
 const EVDEV_NAMES: &str = include_str!("evdev_names.txt");
 
-/// Where the keys are that no layout moves, by the name that each is printed with.
-const PLACES: &str = "\
-    Escape 1 Back 14 Tab 15 Return 28 Multiply 55 Space 57 CapsLock 58 NumLock 69 ScrollLock 70 \
-    Num7 71 Num8 72 Num9 73 Subtract 74 Num4 75 Num5 76 Num6 77 Add 78 Num1 79 Num2 80 Num3 81 \
-    Num0 82 Decimal 83 Henkan 92 Kana 93 Muhenkan 94 Divide 98 PrintScreen 99 Home 102 Up 103 \
-    PageUp 104 Left 105 Right 106 End 107 Down 108 PageDown 109 Insert 110 Delete 111 Pause 119 \
-    Eisu 123 Apps 127";
-
 /// A key as the user names it. [`Places`](crate::Places) finds it under a layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum KeyName {
@@ -41,17 +33,9 @@ impl KeyName {
         match key {
             Key::Char(character) => Some(Self::Character(character as u8)),
             Key::Kanji => Some(Self::Kanji),
-            Key::F(number) => evdev_place(&format!("F{number}")),
-            _ => places()
-                .find(|(name, _)| Key::named(name) == Some(key))
-                .map(|(_, code)| Self::Place(code)),
+            _ => KeyCode::of(key).map(Self::Place),
         }
     }
-}
-
-fn places() -> impl Iterator<Item = (&'static str, KeyCode)> {
-    let mut words = PLACES.split(' ');
-    std::iter::from_fn(move || Some((words.next()?, KeyCode(words.next()?.parse().ok()?))))
 }
 
 fn evdev_names() -> impl Iterator<Item = (&'static str, KeyCode)> {
@@ -73,7 +57,7 @@ fn evdev_place(word: &str) -> Option<KeyName> {
 
 /// A name that means this place under every layout.
 pub fn name_of_place(code: KeyCode) -> String {
-    if let Some((name, _)) = places().find(|(_, place)| *place == code) {
+    if let Some((name, _)) = KeyCode::named().find(|(_, place)| *place == code) {
         return name.into();
     }
     match evdev_names().find(|(_, place)| *place == code) {

@@ -1,6 +1,6 @@
 //! What the keys of one desktop entry mean.
 
-use deskhand_desktop::{App, AppAction};
+use deskhand_desktop::{App, AppAction, Category};
 
 use crate::{
     environment::{Environment, without_repeats},
@@ -61,6 +61,7 @@ impl<'a> Entry<'a> {
             icon: main.translated("Icon").text(),
             window_class: label(main.get("StartupWMClass")),
             is_settings: list(main.get("Categories")).any(|category| category == "Settings"),
+            category: category(&list(main.get("Categories")).collect::<Vec<_>>()),
             actions: actions.into_iter().filter_map(|id| self.action(id, on_bus)).collect(),
             ..App::default()
         }))
@@ -86,6 +87,25 @@ fn is_shown(main: &Group, environment: &Environment) -> bool {
     });
     verdict.unwrap_or_else(|| list(main.get("OnlyShowIn")).next().is_none())
         && main.get("TryExec").text().is_none_or(|it| environment.find_program(it).is_some())
+}
+
+fn category(listed: &[String]) -> Option<Category> {
+    // The narrow ones come first: a terminal is also `System`, and a mail client `Office`.
+    const MEANINGS: [(Category, &[&str]); 8] = [
+        (Category::Web, &["WebBrowser"]),
+        (Category::Terminal, &["TerminalEmulator"]),
+        (
+            Category::Communication,
+            &["Email", "Chat", "InstantMessaging", "IRCClient", "VideoConference", "Telephony"],
+        ),
+        (Category::Coding, &["Development", "IDE", "TextEditor"]),
+        (Category::Productivity, &["Office"]),
+        (Category::Design, &["Graphics"]),
+        (Category::Media, &["AudioVideo", "Audio", "Video"]),
+        (Category::Utilities, &["Utility", "System", "Settings"]),
+    ];
+    let is_listed = |name: &&str| listed.iter().any(|it| it == name);
+    MEANINGS.iter().find(|(_, names)| names.iter().any(is_listed)).map(|(category, _)| *category)
 }
 
 /// Text for one line of a row.

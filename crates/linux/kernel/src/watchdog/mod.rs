@@ -41,12 +41,12 @@ pub enum Duty {
     /// The connection that grabs the keyboards.
     X11Keys { display: String, spare_keycodes: Vec<u8> },
     /// The connection that has the palette and the hotkeys.
-    X11Palette { display: String, is_open: bool },
+    X11Palette { display: String, is_open: bool, arranges: bool },
     /// Our own keyboard, the connection to the compositor, and each grabbed keyboard.
     WaylandKeys,
     /// The connection that has the palette, and that for sway's events. `sway` is its socket, and
     /// the commands that remove our bindings.
-    WaylandPalette { is_open: bool, sway: Option<(PathBuf, String)> },
+    WaylandPalette { is_open: bool, arranges: bool, sway: Option<(PathBuf, String)> },
 }
 
 /// The daemon's end of the link to it. The default is none, for a process that holds no keys.

@@ -51,6 +51,13 @@ impl Rescue<'_> {
         self.cause == Cause::Silence && has_input(self.probe)
     }
 
+    /// For when the thread may only have been waiting for the display server, which takes seconds
+    /// over a new monitor, and has just answered us.
+    pub fn stays_silent(&self) -> bool {
+        std::thread::sleep(TICK);
+        self.is_still_silent()
+    }
+
     /// The display server drops all that a client holds when its connection ends.
     pub fn cut(&self, connection: &OwnedFd) {
         if self.ward == Ward::MainThread {
@@ -88,7 +95,7 @@ pub struct Post {
 
 impl Post {
     /// Runs until the daemon has ended. `rescue` says whether it had to take the inputs away.
-    pub fn serve(self, rescue: impl Fn(&Rescue<'_>) -> bool) -> io::Result<()> {
+    pub fn serve(&self, rescue: impl Fn(&Rescue<'_>) -> bool) -> io::Result<()> {
         rustix::thread::set_name(NAME)?;
         // It must outlast whatever signal ends the daemon, and keep nobody's pipe open.
         rustix::process::setpgid(None, None)?;

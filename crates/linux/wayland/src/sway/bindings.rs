@@ -49,7 +49,7 @@ impl Pressed {
     }
 }
 
-fn prefix(modifiers: Modifiers) -> String {
+pub fn prefix(modifiers: Modifiers) -> String {
     let names = config::MODIFIER_NAMES.iter().filter(|(it, _)| modifiers.contains(*it));
     names.map(|(_, names)| format!("{}+", names[0])).collect()
 }
@@ -98,13 +98,13 @@ impl Sway {
     }
 
     pub fn unbinding_all(&self) -> String {
-        self.bound().iter().copied().map(unbinding).collect()
+        self.bound().iter().copied().map(unbinding).chain([self.claims.undoing_all()]).collect()
     }
 
     pub fn bind(&mut self, chord: Chord) -> Result<()> {
         // sway would replace the user's own binding without a word.
-        match config::command_on(&mut self.requests, chord)? {
-            Some(command) if command.ends_with("deskhand") => return Ok(()),
+        match config::read(&mut self.requests)?.on(chord, None) {
+            Some(theirs) if theirs.statement.ends_with("deskhand") => return Ok(()),
             Some(_) => return Err(Error::ChordTaken(chord)),
             None => {}
         }

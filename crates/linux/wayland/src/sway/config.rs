@@ -15,8 +15,37 @@ pub const MODIFIER_NAMES: [(Modifiers, &[&str]); 4] = [
     (Modifiers::SUPER, &["Mod4", "Super"]),
 ];
 
-/// What the config runs on `chord`, outside any mode.
-pub fn command_on(requests: &mut Ipc, chord: Chord) -> Result<Option<String>> {
+/// Those outside any mode.
+#[derive(Default)]
+pub struct UserBindings {
+    bindings: Vec<UserBinding>,
+    pub has_gestures: bool,
+}
+
+pub struct UserBinding {
+    modifiers: Modifiers,
+    /// A keysym's name or, after `bindcode`, a number.
+    key: String,
+    is_number: bool,
+    /// sway keeps it among those of `bindcode`.
+    pub is_by_keycode: bool,
+    /// With its variables filled in.
+    pub statement: String,
+}
+
+impl UserBindings {
+    /// The one that sway would run. `keycode` is where the chord's key is, if that is known.
+    pub fn on(&self, chord: Chord, keycode: Option<u32>) -> Option<&UserBinding> {
+        let is_key = |it: &UserBinding| match it.is_number {
+            true => keycode.is_some() && it.key.parse().ok() == keycode,
+            false => keysym_name(chord.key).is_some_and(|name| name.eq_ignore_ascii_case(&it.key)),
+        };
+        let all = self.bindings.iter().filter(|it| it.modifiers == chord.modifiers && is_key(it));
+        all.max_by_key(|it| it.is_by_keycode)
+    }
+}
+
+pub fn read(requests: &mut Ipc) -> Result<UserBindings> {
     #[derive(Deserialize)]
     struct Config {
         config: String,
@@ -27,24 +56,20 @@ pub fn command_on(requests: &mut Ipc, chord: Chord) -> Result<Option<String>> {
     }
     let Config { config } = requests.ask(Kind::GET_CONFIG, "")?;
     let Version { loaded_config_file_name: file } = requests.ask(Kind::GET_VERSION, "")?;
-    let mut reader = Reader::new(chord);
+    let mut reader = Reader::default();
     reader.read(&config, &file.unwrap_or_default());
-    Ok(reader.command)
+    Ok(reader.found)
 }
 
+#[derive(Default)]
 struct Reader {
-    chord: Chord,
     /// The longest name first, since one may begin with another.
     variables: Vec<(String, String)>,
     included: Vec<PathBuf>,
-    command: Option<String>,
+    found: UserBindings,
 }
 
 impl Reader {
-    fn new(chord: Chord) -> Self {
-        Self { chord, variables: Vec::new(), included: Vec::new(), command: None }
-    }
-
     fn read(&mut self, text: &str, file: &Path) {
         // The words before a brace stand before each line within it.
         let mut blocks: Vec<&str> = Vec::new();
@@ -74,10 +99,10 @@ impl Reader {
         let mut words = line.split_whitespace().filter(|word| !word.starts_with("--"));
         match (words.next(), words.next()) {
             (Some("include"), Some(pattern)) => self.include(pattern.trim_matches('"'), file),
-            (Some("bindsym"), Some(keys)) if self.is_chord(keys) => {
-                self.command = Some(words.collect::<Vec<_>>().join(" "));
+            (Some("bindgesture"), _) => self.found.has_gestures = true,
+            (Some(verb @ ("bindsym" | "bindcode" | "unbindsym" | "unbindcode")), Some(keys)) => {
+                self.binding(verb, keys, &line);
             }
-            (Some("unbindsym"), Some(keys)) if self.is_chord(keys) => self.command = None,
             _ => {}
         }
     }
@@ -97,7 +122,7 @@ impl Reader {
         }
     }
 
-    fn is_chord(&self, keys: &str) -> bool {
+    fn binding(&mut self, verb: &str, keys: &str, line: &str) {
         let (mut held, mut others) = (Modifiers::empty(), Vec::new());
         for word in keys.split('+') {
             let is_word = |name: &&str| name.eq_ignore_ascii_case(word);
@@ -106,10 +131,22 @@ impl Reader {
                 None => others.push(word),
             }
         }
-        let is_key = |word: &str| {
-            keysym_name(self.chord.key).is_some_and(|it| it.eq_ignore_ascii_case(word))
-        };
-        held == self.chord.modifiers && matches!(others[..], [word] if is_key(word))
+        let [key] = others[..] else { return };
+        let (is_number, bindings) = (verb.ends_with("code"), &mut self.found.bindings);
+        // Such a binding stands beside the plain one.
+        let is_apart = ["--release", "--input-device"].iter().any(|flag| line.contains(flag));
+        bindings.retain(|it| {
+            is_apart
+                || (it.modifiers, it.is_number) != (held, is_number)
+                || !it.key.eq_ignore_ascii_case(key)
+        });
+        bindings.extend(verb.starts_with("bind").then(|| UserBinding {
+            modifiers: held,
+            key: key.into(),
+            is_number,
+            is_by_keycode: !is_apart && (is_number || line.contains("--to-code")),
+            statement: line.split_whitespace().collect::<Vec<_>>().join(" "),
+        }));
     }
 }
 
@@ -126,13 +163,17 @@ mod tests {
             # bindsym Ctrl+a kill\nbindsym --to-code {\n  shift+$mod2+Q kill\n}\n\
             mode \"resize\" {\n  bindsym Mod4+h resize\n}\ninclude *.conf\n";
         let command_on = |chord: &str| {
-            let mut reader = Reader::new(chord.parse().unwrap());
+            let mut reader = Reader::default();
             reader.read(config, &folder.path().join("config"));
-            reader.command.unwrap_or_default()
+            reader
+                .found
+                .on(chord.parse().unwrap(), None)
+                .map(|it| it.statement.clone())
+                .unwrap_or_default()
         };
-        assert_eq!(command_on("Alt-Space"), "focus mode_toggle");
-        assert_eq!(command_on("Super-Shift-Q"), "kill");
-        assert_eq!(command_on("Alt-Enter"), "exec foot");
+        assert_eq!(command_on("Alt-Space"), "bindsym Mod1+space focus mode_toggle");
+        assert_eq!(command_on("Super-Shift-Q"), "bindsym --to-code shift+Mod4+Q kill");
+        assert_eq!(command_on("Alt-Enter"), "bindsym Mod1+Return exec foot");
         for free in ["Ctrl-A", "Super-H", "Super-Space", "Alt-Shift-Space"] {
             assert_eq!(command_on(free), "", "{free}");
         }

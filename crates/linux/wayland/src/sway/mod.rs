@@ -1,7 +1,9 @@
 //! What sway's IPC adds to Wayland: global keys, and windows with their workspaces.
 
 mod bindings;
+mod claims;
 mod config;
+mod desk;
 mod inputs;
 mod ipc;
 mod tree;
@@ -11,7 +13,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use deskhand_desktop::{Event, Interest, Result, SurfaceEvent};
+use deskhand_desktop::{Change, Event, Interest, Result, SurfaceEvent};
 use serde::Deserialize;
 
 pub use self::{bindings::free_sway, inputs::reads_own_keyboard};
@@ -27,6 +29,9 @@ pub struct Sway {
     requests: Ipc,
     events: Ipc,
     bindings: Bindings,
+    claims: claims::Claims,
+    /// `None` unless windows are being arranged.
+    pub desk: Option<desk::Desk>,
     tree: Tree,
     /// `None` from a change until it is next needed.
     active_layout: Option<usize>,
@@ -52,9 +57,17 @@ impl Sway {
         let (requests, mut events) = (Ipc::connect(socket)?, Ipc::connect(socket)?);
         let kinds = r#"["binding", "input", "mode", "window", "workspace"]"#;
         events.ask::<serde::de::IgnoredAny>(Kind::SUBSCRIBE, kinds)?;
-        let (bindings, tree, active_layout) = Default::default();
-        let mut sway =
-            Self { socket: socket.into(), requests, events, bindings, tree, active_layout };
+        let (bindings, claims, desk, tree, active_layout) = Default::default();
+        let mut sway = Self {
+            socket: socket.into(),
+            requests,
+            events,
+            bindings,
+            claims,
+            desk,
+            tree,
+            active_layout,
+        };
         sway.windows();
         Ok(sway)
     }
@@ -72,7 +85,12 @@ impl State {
             let news: News = serde_json::from_slice(&payload).unwrap_or_default();
             match (kind, news.change.as_str()) {
                 (Kind::BINDING_EVENT, _) => {
-                    match news.binding.and_then(|it| Pressed::of(&it.command)) {
+                    let command = news.binding.map(|it| it.command).unwrap_or_default();
+                    self.events.extend(claims::claimed_by(&command).map(Event::Claimed));
+                    // One of the user's may have moved a window, of which there is no other news.
+                    let is_users = !command.starts_with("nop deskhand");
+                    match Pressed::of(&command) {
+                        None if is_users => self.desk_changed(Change::Any),
                         // `deskhand dmenu` hears of the daemon's keys too.
                         Some(Pressed::Hotkey(chord)) if sway.bindings.bound.contains(&chord) => {
                             self.catch_started();
@@ -92,6 +110,7 @@ impl State {
                 (Kind::MODE_EVENT, _) => self.catch_ended(),
                 (Kind::WORKSPACE_EVENT, "reload") => {
                     sway.bind_again();
+                    sway.claim_again();
                     self.catch_ended();
                 }
                 (_, change) => {
@@ -101,6 +120,7 @@ impl State {
                     }
                     self.windows_changed();
                     let is_title = change == "title";
+                    self.desk_changed(if is_title { Change::Title } else { Change::Any });
                     self.key_context_changed(if is_title {
                         Interest::ContextAndTitles
                     } else {

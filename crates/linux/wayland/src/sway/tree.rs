@@ -3,10 +3,10 @@
 use deskhand_desktop::{Error, Result, Window, WindowId};
 use serde::Deserialize;
 
-use super::{Sway, ipc::Kind};
+use super::{Sway, desk::PARKING, ipc::Kind};
 use crate::windows::Request;
 
-const SCRATCHPAD: &str = "__i3_scratch";
+pub const SCRATCHPAD: &str = "__i3_scratch";
 
 #[derive(Default)]
 pub struct Tree {
@@ -75,7 +75,10 @@ impl Tree {
                 title: name,
                 app_id: node.app_id.or(names.class).unwrap_or_default(),
                 instance: names.instance,
-                workspace: (workspace != SCRATCHPAD && !node.sticky).then(|| workspace.into()),
+                workspace: (workspace != SCRATCHPAD
+                    && !workspace.starts_with(PARKING)
+                    && !node.sticky)
+                    .then(|| workspace.into()),
                 minimized: workspace == SCRATCHPAD,
                 process: node.pid,
             });
@@ -112,6 +115,9 @@ impl Sway {
     pub fn request(&mut self, id: WindowId, request: Request) -> Result<()> {
         self.tree.windows = None;
         self.windows().iter().find(|window| window.id == id).ok_or(Error::WindowGone)?;
+        if matches!(request, Request::Focus) && self.desk.as_mut().is_some_and(|it| it.summon(id)) {
+            return Ok(());
+        }
         let Tree { floating, to_tile_again, .. } = &mut self.tree;
         let was_tiled = to_tile_again.extract_if(.., |it| *it == id).count() > 0;
         let command = match request {

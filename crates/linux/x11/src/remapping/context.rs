@@ -1,13 +1,14 @@
-//! The focus, the layout and the lock, followed only while the key engine runs.
+//! The focus and the layout, followed only while the key engine runs, and the lock, which
+//! arranging minds too.
 
 use std::time::Instant;
 
-use deskhand_desktop::{Event, Interest, KeyContext, KeyPort, Remapping, Result};
+use deskhand_desktop::{Change, Event, Interest, KeyContext, KeyPort, Remapping, Result};
 use deskhand_kernel::{Sleeper, focus_on, watchdog::Ward};
 use x11rb::protocol::{
     Event as XEvent,
     xkb::StatePart,
-    xproto::{AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, Window},
+    xproto::{AtomEnum, ConnectionExt as _, EventMask, Window},
 };
 
 use super::{Port, locker::Locker};
@@ -29,18 +30,9 @@ impl Remapping for X11 {
 
     fn follow(&self, interest: Interest) {
         self.following.borrow_mut().interest = interest;
-        let windows = if interest == Interest::Nothing {
-            EventMask::NO_EVENT
-        } else {
-            EventMask::SUBSTRUCTURE_NOTIFY | EventMask::FOCUS_CHANGE
-        };
         // The next `wait` reports a lost display.
-        let _ = self.listen(self.server.root, EventMask::PROPERTY_CHANGE | windows);
+        let _ = self.listen_to_root();
         let _ = self.follow_state(self.palette().is_some()).and(self.follow_title());
-        self.following.borrow_mut().locker = Locker::default();
-        if interest != Interest::Nothing {
-            self.following.borrow_mut().locker.look(&self.server);
-        }
     }
 
     /// Its round trip also shows that the server has moved the focus as we last asked.
@@ -48,7 +40,7 @@ impl Remapping for X11 {
         KeyContext {
             focus: self.active_window().map(focus_on),
             palette_has_keyboard: self.palette().is_some_and(|palette| palette.is_mapped),
-            looks_locked: self.following.borrow().locker.is_there,
+            looks_locked: self.looks_locked(),
             layout: self.layout().unwrap_or_default().into(),
         }
     }
@@ -56,10 +48,32 @@ impl Remapping for X11 {
 
 impl X11 {
     pub fn key_context_changed(&self) {
-        let is_told = self.events.borrow().contains(&Event::KeyContextChanged);
-        if self.following.borrow().interest != Interest::Nothing && !is_told {
-            self.emit(Event::KeyContextChanged);
+        if self.following.borrow().interest != Interest::Nothing {
+            self.emit_once(Event::KeyContextChanged);
         }
+    }
+
+    fn minds_lockers(&self) -> bool {
+        self.following.borrow().interest != Interest::Nothing || self.is_arranging()
+    }
+
+    /// Hears of other programs' windows only while someone has a use for that.
+    pub fn listen_to_root(&self) -> XResult<()> {
+        let (mut events, mut locker) = (EventMask::PROPERTY_CHANGE, Locker::default());
+        let minds_lockers = self.minds_lockers();
+        if minds_lockers {
+            events |= EventMask::SUBSTRUCTURE_NOTIFY | EventMask::FOCUS_CHANGE;
+        }
+        self.server.listen(self.server.root, events)?;
+        if minds_lockers {
+            locker.look(&self.server);
+        }
+        self.following.borrow_mut().locker = locker;
+        Ok(())
+    }
+
+    pub fn looks_locked(&self) -> bool {
+        self.following.borrow().locker.is_there
     }
 
     pub fn locker_deadline(&self) -> Option<Instant> {
@@ -75,7 +89,7 @@ impl X11 {
     /// Sees each event after the module that it is for.
     pub fn follow_key_context(&self, event: &XEvent) -> XResult<()> {
         let (server, following) = (&self.server, self.following.borrow());
-        if following.interest == Interest::Nothing {
+        if !self.minds_lockers() {
             return Ok(());
         }
         let size_of = |window| {
@@ -94,6 +108,7 @@ impl X11 {
             }
             _ => false,
         };
+        let titled = following.titled;
         drop(following);
         if may_be_locker {
             self.look_for_locker();
@@ -104,8 +119,8 @@ impl X11 {
             XEvent::PropertyNotify(it) if it.atom == server.atoms._NET_ACTIVE_WINDOW => {
                 self.follow_title()?
             }
-            XEvent::PropertyNotify(it) if it.window != server.root && titles.contains(&it.atom) => {
-            }
+            XEvent::PropertyNotify(it)
+                if Some(it.window) == titled && titles.contains(&it.atom) => {}
             XEvent::XkbStateNotify(it) if it.changed.contains(StatePart::GROUP_STATE) => {}
             XEvent::XkbNewKeyboardNotify(_) | XEvent::XkbMapNotify(_) => {}
             _ => return Ok(()),
@@ -122,6 +137,7 @@ impl X11 {
         drop(following);
         if has_changed {
             self.key_context_changed();
+            self.emit_once(Event::DeskChanged(Change::Any));
         }
     }
 
@@ -133,16 +149,11 @@ impl X11 {
             .active
             .filter(|_| following.interest == Interest::ContextAndTitles);
         let before = std::mem::replace(&mut following.titled, wanted);
-        if before != wanted {
-            before.map_or(Ok(()), |window| self.listen(window, EventMask::NO_EVENT))?;
-            wanted.map_or(Ok(()), |window| self.listen(window, EventMask::PROPERTY_CHANGE))?;
-        }
-        Ok(())
-    }
-
-    fn listen(&self, window: Window, events: EventMask) -> XResult<()> {
-        let wishes = ChangeWindowAttributesAux::new().event_mask(events);
-        self.server.connection.change_window_attributes(window, &wishes)?;
-        Ok(())
+        // A window that is arranged tells of its title already, and of more.
+        let listen = |window: Option<Window>, events| {
+            let window = window.filter(|it| before != wanted && !self.is_tracked(*it));
+            window.map_or(Ok(()), |window| self.server.listen(window, events))
+        };
+        listen(before, EventMask::NO_EVENT).and(listen(wanted, EventMask::PROPERTY_CHANGE))
     }
 }

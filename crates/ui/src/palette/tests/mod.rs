@@ -232,7 +232,7 @@ impl Bench {
 
     /// Waits for the system's fonts, if a text has needed them.
     fn await_fonts(&self) {
-        self.test.wait_until("the fonts", || !self.ui.typesetter.borrow().lacks_fonts());
+        self.test.wait_until("the fonts", || !self.ui.easel.typesetter.borrow().lacks_fonts());
         self.settle();
     }
 }

@@ -6,12 +6,14 @@ use deskhand_core::{
     icon::Symbol,
     palette::{Banner, Heading, Notice},
 };
-use deskhand_desktop::{Backdrop, Rect, Size};
+use deskhand_desktop::{Backdrop, Size};
 
 use super::*;
-use crate::paint::{Mark, Shape, pixel};
+use crate::{
+    paint::{Mark, Shape},
+    stories::{check_text, side_by_side},
+};
 
-const WALLPAPERS: [u32; 2] = [0xff3b_4468, 0xffc9_d3e8];
 const LONG: &str = "A name that goes on well past the point at which anyone would still be reading it, \
     and then for some time more";
 
@@ -123,58 +125,12 @@ fn told(config: &str, scale: f32, play: impl Fn(&Bench)) -> (Size, Vec<u32>) {
     let surfaces = bench.test.desktop.surfaces.borrow();
     let (panel, pill) = (bench.ui.panel.borrow(), bench.ui.pill.borrow());
     let banner = bench.ui.banner.borrow();
-    let (surface, marks) = match (panel.is_shown(), &banner.shown) {
-        (true, _) => (&surfaces[0], &panel.picture.marks),
-        (false, None) => (&surfaces[1], &pill.panel.picture.marks),
-        (false, Some(_)) => (&surfaces[2], &banner.panel.picture.marks),
+    let (surface, shown) = match (panel.is_shown(), &banner.shown) {
+        (true, _) => (&surfaces[0], &panel.picture),
+        (false, None) => (&surfaces[1], &pill.panel.picture),
+        (false, Some(_)) => (&surfaces[2], &banner.panel.picture),
     };
     let geometry = surface.geometry.unwrap();
-    check_text(marks, geometry.panel);
+    check_text(shown, geometry.panel);
     (geometry.size, surface.pixels.clone())
-}
-
-fn check_text(marks: &[Mark], panel: Rect) {
-    let mut in_view: Vec<(&str, Rect)> = Vec::new();
-    for mark in marks {
-        let Some(bounds) = mark.bounds() else { continue };
-        let name = match &mark.shape {
-            // A menu or a dialog hides what it lies on.
-            Shape::Plate(plate) if plate.fill >> 24 == pixel::OPAQUE && bounds.width > 100 => {
-                in_view.retain(|(_, under)| under.intersection(bounds).is_none());
-                continue;
-            }
-            Shape::Text { text, x, y, .. } => {
-                let whole = Rect { x: text.0.inked.x + x, y: text.0.inked.y + y, ..text.0.inked };
-                // Only a field scrolls sideways, and only a list fades at its ends.
-                let is_cut_wide = whole.width != bounds.width && text.0.clusters.is_empty();
-                let is_cut_tall = whole.height != bounds.height && mark.clip.fade == 0;
-                assert!(!is_cut_wide && !is_cut_tall, "{:?} is cut off", text.0.text);
-                &text.0.text
-            }
-            Shape::Image { .. } => "an icon",
-            _ => continue,
-        };
-        assert_eq!(bounds.intersection(panel), Some(bounds), "{name:?} leaves the panel");
-        let under = in_view.iter().find(|(_, other)| other.intersection(bounds).is_some());
-        assert_eq!(under, None, "{name:?} overlaps");
-        in_view.push((name, bounds));
-    }
-    assert!(!in_view.is_empty());
-}
-
-fn side_by_side(pictures: [(Size, Vec<u32>); 2]) -> Vec<u8> {
-    let Size { width, height } = pictures[0].0;
-    let mut rgb = Vec::new();
-    for y in 0..height as usize {
-        for ((_, pixels), wallpaper) in pictures.iter().zip(WALLPAPERS) {
-            for dot in &pixels[y * width as usize..][..width as usize] {
-                rgb.extend(&pixel::over(*dot, wallpaper).to_be_bytes()[1..]);
-            }
-        }
-    }
-    let mut png = Vec::new();
-    let mut encoder = png::Encoder::new(&mut png, 2 * width, height);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.write_header().unwrap().write_image_data(&rgb).unwrap();
-    png
 }

@@ -109,7 +109,7 @@ fn entry(
     let theme = style.theme;
     let icon = match &item.icon {
         Some(Icon::Symbol(drawing)) => Some(symbol(*drawing, 16.0, theme.secondary())),
-        Some(Icon::Themed(name)) => match style.look_up(name) {
+        Some(Icon::Themed(name)) => match style.look_up(name, ICON_SIZE) {
             IconLookup::Ready(bitmap) => Some(picture(bitmap, ICON_SIZE, theme.secondary())),
             IconLookup::Loading | IconLookup::Missing => None,
         },

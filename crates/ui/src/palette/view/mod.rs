@@ -5,16 +5,15 @@ mod dialog;
 mod menu;
 mod rows;
 
-use deskhand_core::icon::{Icon, IconLookup, IconSource};
 use deskhand_desktop::Anchor;
-use iced_core::{Alignment, Color, Length, Size};
+use iced_core::{Alignment, Length, Size};
 
 use super::{model::Model, pointer::Target, visit::Visit};
 use crate::{
-    panel::{Form, Panel},
+    panel::{Form, Ground, Panel},
     scene::Element,
-    theme::{ICON_SIZE, Theme},
-    widgets::{Layers, Preedit, Spot, label, picture, row, symbol},
+    style::Style,
+    widgets::{Layers, Preedit, Spot, row},
 };
 
 const PANEL: Size = Size::new(750.0, 475.0);
@@ -26,20 +25,17 @@ const FOOTER: f32 = 52.0;
 const INSET: f32 = 8.0;
 const FROM_TOP: f32 = 0.18;
 
-/// What every part of the view needs.
-#[derive(Clone, Copy)]
-pub struct Style<'a> {
-    pub theme: Theme,
-    pub icons: Option<&'a dyn IconSource>,
-    /// Device pixels to a logical one.
-    pub scale: f32,
-}
-
 /// `None` while there is nothing to show.
 pub fn form(model: &Model, panel: &Panel<Target>, style: Style<'_>) -> Option<Form> {
     let zoom = model.zoom();
-    let form =
-        Form { size: PANEL, radius: RADIUS, shadow: SHADOW, anchor: Anchor::Top(FROM_TOP), zoom };
+    let form = Form {
+        size: PANEL,
+        radius: RADIUS,
+        shadow: SHADOW,
+        ground: Ground::Card,
+        anchor: Anchor::Top(FROM_TOP),
+        zoom,
+    };
     match (model.shown, &model.dialog) {
         (true, _) if model.is_compact() => {
             Some(Form { size: Size::new(PANEL.width, SEARCH_BAR), ..form })
@@ -90,52 +86,6 @@ pub fn view(model: &mut Model, style: Style<'_>, room: Size) -> Element<Target> 
         layers.push(Spot::Middle, card.outline(theme.border()).shadow(theme.shadow(), 24.0));
     }
     layers.into()
-}
-
-impl Style<'_> {
-    /// What stands at the left of a row. `title` gives the initial of one that has no picture.
-    fn icon(self, icon: &Icon, title: &str) -> Element<Target> {
-        let tile = |character| {
-            let side = ICON_SIZE - 2.0;
-            row().width(side).height(side).centred().plate(Theme::tile(character), 6.0)
-        };
-        let initial = || {
-            let first = title.chars().find(|it| it.is_alphanumeric()).unwrap_or('?');
-            tile(first).push(label(&first.to_uppercase().to_string(), 13.0, Color::WHITE))
-        };
-        let slot = row().width(ICON_SIZE).height(ICON_SIZE).centred();
-        match icon {
-            Icon::Symbol(drawing) => {
-                slot.push(tile(drawing.unicode()).push(symbol(*drawing, 14.0, Color::WHITE)))
-            }
-            Icon::Initial => slot.push(initial()),
-            Icon::Themed(name) => match self.look_up(name) {
-                IconLookup::Ready(bitmap) => {
-                    slot.push(picture(bitmap, ICON_SIZE, self.theme.text()))
-                }
-                IconLookup::Loading => slot,
-                IconLookup::Missing => slot.push(initial()),
-            },
-        }
-        .into()
-    }
-
-    pub fn icon_pixels(self) -> u32 {
-        (ICON_SIZE * self.scale).round() as u32
-    }
-
-    fn look_up(self, name: &str) -> IconLookup {
-        self.icons.map_or(IconLookup::Missing, |icons| icons.get(name, self.icon_pixels()))
-    }
-
-    /// The background of something that can be selected and pointed at.
-    fn tint(self, selected: bool, hovered: bool) -> Color {
-        match (selected, hovered) {
-            (true, _) => self.theme.selection(),
-            (false, true) => self.theme.hover(),
-            (false, false) => Color::TRANSPARENT,
-        }
-    }
 }
 
 /// The preedit for the one field of a visit that has the keyboard.

@@ -1,5 +1,7 @@
 //! A scripted desktop for tests that need no display. Its fields are the script and the record.
 
+mod desk;
+
 use std::{
     cell::{Cell, RefCell},
     collections::HashMap,
@@ -10,6 +12,8 @@ use std::{
     thread::Thread,
     time::Duration,
 };
+
+pub use desk::{FakeDesk, Temper};
 
 use crate::*;
 
@@ -22,6 +26,8 @@ pub struct FakeDesktop {
     pub bound: RefCell<Vec<Chord>>,
     /// Chords that another program has.
     pub taken: RefCell<Vec<Chord>>,
+    pub claim: RefCell<Claim>,
+    pub desk: Rc<FakeDesk>,
     pub layouts: RefCell<Vec<Vec<char>>>,
     /// The first has the focus, unless it is minimized.
     pub windows: RefCell<Vec<Window>>,
@@ -37,6 +43,7 @@ pub struct FakeSurface {
     pub role: Role,
     /// `None` while it is hidden.
     pub geometry: Option<Geometry>,
+    pub anchor: Option<Anchor>,
     /// Built from the damage alone, so a change outside it shows as a stale pixel.
     pub pixels: Vec<u32>,
     pub caret: Option<Rect>,
@@ -53,6 +60,8 @@ impl FakeDesktop {
             surfaces: RefCell::default(),
             bound: RefCell::default(),
             taken: RefCell::default(),
+            claim: RefCell::default(),
+            desk: Rc::default(),
             layouts: RefCell::default(),
             windows: RefCell::default(),
             clipboard: RefCell::default(),
@@ -70,6 +79,7 @@ impl FakeDesktop {
                 keyboard: self.clone(),
                 remapping: self.clone(),
                 windows: self.clone(),
+                arranging: self.desk.clone(),
                 clipboard: self.clone(),
             },
             applications: self.applications.clone(),
@@ -106,6 +116,9 @@ impl Connection for FakeDesktop {
     }
 
     fn wait(&self, timeout: Option<Duration>) -> Result<Vec<Event>> {
+        if self.desk.take_news() {
+            self.events.borrow_mut().push(Event::DeskChanged(Change::Any));
+        }
         if self.events.borrow().is_empty() {
             timeout.map_or_else(std::thread::park, std::thread::park_timeout);
         }
@@ -127,6 +140,7 @@ impl Surfaces for FakeDesktop {
         surfaces.push(FakeSurface {
             role,
             geometry: None,
+            anchor: None,
             pixels: Vec::new(),
             caret: None,
             cursor: Cursor::Arrow,
@@ -137,7 +151,7 @@ impl Surfaces for FakeDesktop {
     fn show(&self, id: SurfaceId, placement: Placement) -> Result<()> {
         let geometry = placement.on(self.scale.get(), self.backdrop.get());
         self.surface(id, |surface| {
-            surface.geometry = Some(geometry);
+            (surface.geometry, surface.anchor) = (Some(geometry), Some(placement.anchor));
             surface.pixels.clear();
         });
         self.events.borrow_mut().push(Event::Surface(id, SurfaceEvent::Configured(geometry)));
@@ -165,6 +179,10 @@ impl Surfaces for FakeDesktop {
 
     fn hide(&self, id: SurfaceId) {
         self.surface(id, |surface| surface.geometry = None);
+    }
+
+    fn destroy(&self, id: SurfaceId) {
+        self.hide(id);
     }
 
     fn set_caret(&self, id: SurfaceId, caret: Option<Rect>) {
@@ -196,6 +214,12 @@ impl Keyboard for FakeDesktop {
 
     fn unbind(&self, chord: Chord) {
         self.bound.borrow_mut().retain(|bound| *bound != chord);
+    }
+
+    fn claim(&self, claim: &Claim) -> Vec<Clash> {
+        self.claim.replace(claim.clone());
+        let taken = claim.chords.iter().filter(|chord| self.taken.borrow().contains(chord));
+        taken.map(|chord| Clash { chord: *chord, is_won: true }).collect()
     }
 
     fn layouts(&self) -> Vec<Vec<char>> {

@@ -1,0 +1,207 @@
+//! Arranging on sway. Each output has a home: the workspace that it showed first. Windows float
+//! there, and wait on a workspace of ours while they are parked. The scratchpad would not do, since
+//! a window stays its member.
+
+mod node;
+mod writes;
+
+use std::{
+    collections::BTreeMap,
+    rc::Rc,
+    time::{Duration, Instant},
+};
+
+use deskhand_desktop::{Client, Monitor, Result, Survey, Whereabouts, WindowId};
+
+use self::node::Node;
+use super::{Sway, ipc::Kind, tree::SCRATCHPAD};
+
+pub const PARKING: &str = "deskhand-parked";
+/// Most programs have drawn at a new size by then, and nearly all by the second.
+const RESIZING: Duration = Duration::from_millis(50);
+const SLOW_RESIZING: Duration = Duration::from_millis(500);
+/// sway tells nothing of a drag. A window that has stood still for this long has been let go.
+const STILLNESS: Duration = Duration::from_millis(250);
+
+#[derive(Default)]
+pub struct Desk {
+    /// By the output's name.
+    homes: BTreeMap<String, String>,
+    /// The homes of outputs that are gone, for as long as they have windows.
+    orphans: Vec<String>,
+    /// Each with its output's name.
+    monitors: Vec<(Monitor, String)>,
+    /// sway counts its ids up, so the oldest is first.
+    known: BTreeMap<u64, Known>,
+    summoned: Option<WindowId>,
+    /// A window may answer a new size with one of its own, and sway tells nothing of that.
+    resized: Option<Instant>,
+    held_until: Option<Instant>,
+}
+
+struct Known {
+    client: Rc<Client>,
+    workspace: String,
+    is_floating: bool,
+    was_written: bool,
+}
+
+impl Sway {
+    pub fn has_parked_windows(&mut self) -> Result<bool> {
+        let root: Node = self.requests.ask(Kind::GET_TREE, "")?;
+        Ok(root.workspaces().any(|(_, workspace)| workspace.name().starts_with(PARKING)))
+    }
+
+    pub fn survey(&mut self) -> Result<Survey> {
+        let Some(desk) = &mut self.desk else { return Ok(Survey::default()) };
+        let mut root: Node = self.requests.ask(Kind::GET_TREE, "")?;
+        let way_back = desk.follow_workspaces(&root);
+        if !way_back.is_empty() {
+            let _focus_is_gone = self.requests.run(&way_back);
+            root = self.requests.ask(Kind::GET_TREE, "")?;
+        }
+        let (now, monitors) = (Instant::now(), desk.monitors_of(&root));
+        let has_moved = desk.follow_windows(&root);
+        // Windows move with their outputs.
+        if has_moved && monitors == desk.monitors {
+            desk.held_until = Some(now + STILLNESS);
+        }
+        desk.monitors = monitors;
+        let [busy, held] = [desk.resized.map(|at| at + RESIZING), desk.held_until]
+            .map(|it| it?.checked_duration_since(now));
+        let focused_output =
+            root.focus.first().and_then(|id| root.outputs().find(|it| it.id == *id));
+        let focused_monitor = desk
+            .monitors
+            .iter()
+            .find(|(_, name)| Some(name.as_str()) == focused_output.map(Node::name));
+        Ok(Survey {
+            monitors: desk.monitors.iter().map(|(monitor, _)| monitor.clone()).collect(),
+            clients: desk.known.values().map(|known| known.client.clone()).collect(),
+            focused: root.windows().into_iter().find(|it| it.focused).map(|it| WindowId(it.id)),
+            focused_monitor: focused_monitor.map(|(monitor, _)| monitor.id.clone()),
+            summoned: desk.summoned.take(),
+            is_busy: busy.is_some(),
+            is_held: held.is_some(),
+            again_in: busy
+                .or(held)
+                .or(desk.resized.filter(|at| now < *at + SLOW_RESIZING).map(|_| 2 * RESIZING)),
+            ..Survey::default()
+        })
+    }
+}
+
+impl Desk {
+    /// Leaves a parked window to whoever has parked it, since focusing it would show them all.
+    pub fn summon(&mut self, window: WindowId) -> bool {
+        let is_parked =
+            self.known.get(&window.0).is_some_and(|known| self.is_parking(&known.workspace));
+        self.summoned = is_parked.then_some(window).or(self.summoned);
+        is_parked
+    }
+
+    fn is_parking(&self, workspace: &str) -> bool {
+        workspace.starts_with(PARKING) || self.orphans.iter().any(|orphan| orphan == workspace)
+    }
+
+    /// Gives the commands that take each output off a workspace of parked windows.
+    fn follow_workspaces(&mut self, root: &Node) -> String {
+        let output_of = |name: &str| {
+            root.workspaces().find(|(_, it)| it.name() == name).map(|(it, _)| it.name())
+        };
+        let count_before = self.homes.len();
+        let gone =
+            self.homes.extract_if(.., |output, _| root.outputs().all(|it| it.name() != output));
+        self.orphans.extend(gone.map(|(_, home)| home));
+        self.orphans.retain(|orphan| output_of(orphan).is_some());
+        // The user has moved it to another output.
+        self.homes.retain(|output, home| output_of(home).is_none_or(|it| it == output));
+        let are_outputs_same =
+            count_before == self.homes.len() && count_before == root.outputs().count();
+
+        let mut commands = String::new();
+        for output in root.outputs() {
+            let shown = output.current_workspace.clone().unwrap_or_default();
+            if !self.homes.contains_key(output.name()) {
+                let is_free = |name: &String| {
+                    output_of(name).is_none() && self.homes.values().all(|it| it != name)
+                };
+                let unused = (1..).map(|number: u32| number.to_string()).find(is_free);
+                let home = unused.filter(|_| shown.starts_with(PARKING)).unwrap_or(shown.clone());
+                self.orphans.retain(|orphan| *orphan != home);
+                self.homes.insert(output.name().into(), home);
+            }
+            if self.is_parking(&shown) {
+                commands += &writes::going_to(output.name(), &self.homes[output.name()]);
+            }
+        }
+        let focused = root.windows().into_iter().find(|window| window.focused).map(|it| it.id);
+        if let Some(id) = focused.filter(|_| !commands.is_empty()) {
+            let is_parked = root.workspaces().any(|(_, it)| {
+                self.is_parking(it.name()) && it.windows().iter().any(|it| it.id == id)
+            });
+            match is_parked {
+                true => self.summoned = are_outputs_same.then_some(WindowId(id)),
+                false => commands += &format!("[con_id={id}] focus;"),
+            }
+        }
+        commands
+    }
+
+    fn monitors_of(&self, root: &Node) -> Vec<(Monitor, String)> {
+        let names: Vec<_> =
+            root.outputs().map(|it| (it.identity(), it.name().to_owned())).collect();
+        let monitors =
+            root.outputs().zip(Monitor::ids(&names)).enumerate().map(|(at, (output, id))| {
+                let shown = output
+                    .nodes
+                    .iter()
+                    .find(|it| Some(it.name()) == output.current_workspace.as_deref());
+                let (frame, is_away) = (
+                    output.rect,
+                    self.homes.get(output.name()) != output.current_workspace.as_ref(),
+                );
+                let work_area = shown.and_then(|it| it.rect.intersection(frame)).unwrap_or(frame);
+                (
+                    Monitor { id, frame, work_area, scale: 1.0, is_primary: at == 0, is_away },
+                    output.name().into(),
+                )
+            });
+        monitors.collect()
+    }
+
+    /// Says whether a window has been moved by someone else.
+    fn follow_windows(&mut self, root: &Node) -> bool {
+        let (mut before, mut has_moved) = (std::mem::take(&mut self.known), false);
+        let all = root.windows();
+        for (_, workspace) in root.workspaces() {
+            let whereabouts = match workspace.name() {
+                SCRATCHPAD => Whereabouts::Minimized,
+                name if self.is_parking(name) => Whereabouts::Parked,
+                name if self.homes.values().any(|home| home == name) => Whereabouts::Shown,
+                _ => Whereabouts::Elsewhere,
+            };
+            for window in workspace.windows() {
+                let earlier = before.remove(&window.id);
+                let client =
+                    window.describe(whereabouts, earlier.as_ref().map(|it| &*it.client), &all);
+                has_moved |=
+                    earlier.as_ref().is_some_and(|Known { client: was, was_written, .. }| {
+                        !was_written
+                            && was.frame != client.frame
+                            && was.frame.size() == client.frame.size()
+                    });
+                let client = earlier
+                    .map(|it| it.client)
+                    .filter(|it| **it == client)
+                    .unwrap_or_else(|| client.into());
+                let (workspace, is_floating) = (workspace.name().into(), window.is_floating());
+                self.known.insert(
+                    window.id,
+                    Known { client, workspace, is_floating, was_written: false },
+                );
+            }
+        }
+        has_moved
+    }
+}

@@ -1,0 +1,90 @@
+//! Parked windows wait on a desktop of their own, which we add after the user's. Moving them off
+//! screen fails, as window managers keep a strip in view.
+//!
+//! The root and each parked window carry a marker, so that any later run can undo it all.
+
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, Window};
+
+use super::barrier::Barrier;
+use crate::{
+    server::{Server, XResult},
+    windows::{FROM_PAGER, ICONIC_STATE},
+};
+
+const NO_DESKTOP: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub struct Lot {
+    /// `None` if the window manager would not add one. Windows are then iconified, which is slower.
+    pub desktop: Option<u32>,
+    /// The user's desktop, on which windows are arranged.
+    pub home: u32,
+}
+
+impl Lot {
+    pub fn left_behind(server: &Server) -> XResult<Option<Self>> {
+        let marker = server.ask(server.root, server.atoms._DESKHAND_PARKING)?.numbers();
+        let lot = |&[desktop, home]: &[u32; 2]| Self {
+            desktop: Some(desktop).filter(|it| *it != NO_DESKTOP),
+            home,
+        };
+        Ok(marker.first_chunk().map(lot))
+    }
+
+    /// `home` is the current desktop, unless one is given that exists.
+    pub fn make(server: &Server, barrier: &mut Barrier, home: Option<u32>) -> XResult<Self> {
+        let (root, atoms) = (server.root, &server.atoms);
+        let number = |name| server.ask(root, name).map(|it| it.number().unwrap_or(0));
+        let (count, current) =
+            (number(atoms._NET_NUMBER_OF_DESKTOPS)?, number(atoms._NET_CURRENT_DESKTOP)?);
+        server.ask_manager(
+            root,
+            atoms._NET_NUMBER_OF_DESKTOPS,
+            [count.saturating_add(1), 0, 0, 0, 0],
+        )?;
+        barrier.wait(server)?;
+        let desktop = Some(count).filter(|_| count > 0);
+        let is_made = number(atoms._NET_NUMBER_OF_DESKTOPS)? > count;
+        let lot = Self {
+            desktop: desktop.filter(|_| is_made),
+            home: home.filter(|it| *it < count).unwrap_or(current),
+        };
+        let marker = [lot.desktop.unwrap_or(NO_DESKTOP), lot.home];
+        server.set_numbers(root, atoms._DESKHAND_PARKING, AtomEnum::CARDINAL, &marker)?;
+        Ok(lot)
+    }
+
+    /// Desktops that the user has added after it stay, and so it must too.
+    pub fn remove(self, server: &Server) -> XResult<()> {
+        let (root, atoms) = (server.root, &server.atoms);
+        let count = server.ask(root, atoms._NET_NUMBER_OF_DESKTOPS)?.number();
+        if let Some(last) = self.desktop.filter(|desktop| count == Some(desktop + 1)) {
+            server.ask_manager(root, atoms._NET_NUMBER_OF_DESKTOPS, [last, 0, 0, 0, 0])?;
+        }
+        server.connection.delete_property(root, atoms._DESKHAND_PARKING)?;
+        Ok(())
+    }
+
+    pub fn park(self, server: &Server, window: Window) -> XResult<()> {
+        let atoms = &server.atoms;
+        let Some(desktop) = self.desktop else {
+            server.set_numbers(window, atoms._DESKHAND_PARKING, AtomEnum::CARDINAL, &[1])?;
+            return server.ask_manager(window, atoms.WM_CHANGE_STATE, [ICONIC_STATE, 0, 0, 0, 0]);
+        };
+        server.ask_manager(window, atoms._NET_WM_DESKTOP, [desktop, FROM_PAGER, 0, 0, 0])
+    }
+
+    /// A window that the user has minimized stays so.
+    pub fn unpark(self, server: &Server, window: Window) -> XResult<()> {
+        if self.desktop.is_some() {
+            return self.bring_home(server, window);
+        }
+        server.connection.map_window(window)?;
+        server.connection.delete_property(window, server.atoms._DESKHAND_PARKING)?;
+        Ok(())
+    }
+
+    pub fn bring_home(self, server: &Server, window: Window) -> XResult<()> {
+        server.ask_manager(window, server.atoms._NET_WM_DESKTOP, [self.home, FROM_PAGER, 0, 0, 0])
+    }
+}

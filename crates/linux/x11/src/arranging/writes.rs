@@ -1,0 +1,114 @@
+//! The requests that place, show, focus and park.
+
+use deskhand_desktop::{Point, Rect, Whereabouts, WindowId, Write};
+use x11rb::{
+    CURRENT_TIME, NONE,
+    protocol::xproto::{
+        Atom, AtomEnum, ClientMessageEvent, ConnectionExt as _, InputFocus, Window,
+    },
+};
+
+use super::{Desk, clients::Tracked, parking::Lot};
+use crate::{
+    server::{Server, XResult},
+    windows::FROM_PAGER,
+};
+
+/// North-west gravity, with x, y, width and height all given. Static gravity drifts by a title bar
+/// in Openbox.
+const WHOLE_FRAME: u32 = 1 | 0xf << 8 | FROM_PAGER << 12;
+
+impl Desk {
+    pub(super) fn write(&mut self, server: &Server, writes: &[Write]) -> XResult<()> {
+        let (connection, lot) = (&server.connection, self.lot);
+        for write in writes {
+            let mut known = |id: &WindowId, write: &dyn Fn(&mut Tracked) -> XResult<()>| {
+                self.tracked
+                    .iter_mut()
+                    .find(|tracked| tracked.client.id == *id)
+                    .map_or(Ok(()), write)
+            };
+            match write {
+                Write::Show { window, frame, .. } => {
+                    known(window, &|it| show(server, it, *frame, lot))?
+                }
+                Write::Focus(window) => known(window, &|it| activate(server, it.window))?,
+                Write::Park(window) => known(window, &|it| {
+                    (it.is_sent_away, it.is_stale) = (true, true);
+                    lot.park(server, it.window)
+                })?,
+                Write::Detach(window) => known(window, &|it| {
+                    connection.delete_property(it.window, AtomEnum::WM_TRANSIENT_FOR.into())?;
+                    Ok(())
+                })?,
+                Write::FocusMonitor(_) => drop(connection.set_input_focus(
+                    InputFocus::POINTER_ROOT,
+                    self.sink,
+                    CURRENT_TIME,
+                )?),
+                Write::WarpPointer(Point { x, y }) => {
+                    connection.warp_pointer(NONE, server.root, 0, 0, 0, 0, *x as i16, *y as i16)?;
+                }
+            }
+        }
+        self.barrier.send(server)
+    }
+}
+
+/// It is placed before it comes into view.
+fn show(server: &Server, tracked: &mut Tracked, frame: Option<Rect>, lot: Lot) -> XResult<()> {
+    let (atoms, client, window) = (&server.atoms, tracked.client.clone(), tracked.window);
+    let set_states = |is_on: bool, [one, other]: [Atom; 2]| {
+        server.ask_manager(window, atoms._NET_WM_STATE, [is_on.into(), one, other, FROM_PAGER, 0])
+    };
+    let is_there = frame == tracked.asked && frame == Some(client.frame) && !client.is_maximized;
+    if frame.is_some() && !is_there {
+        // In either state, the window manager would ignore the frame.
+        if client.is_maximized {
+            set_states(
+                false,
+                [atoms._NET_WM_STATE_MAXIMIZED_HORZ, atoms._NET_WM_STATE_MAXIMIZED_VERT],
+            )?;
+        }
+        let fullscreen = |is_on| {
+            client.is_fullscreen.then(|| set_states(is_on, [atoms._NET_WM_STATE_FULLSCREEN, NONE]))
+        };
+        fullscreen(false).transpose()?;
+        tracked.asked = frame;
+        place(server, tracked)?;
+        fullscreen(true).transpose()?;
+    }
+    if std::mem::take(&mut tracked.is_sent_away) {
+        lot.unpark(server, window)?;
+    }
+    if client.whereabouts == Whereabouts::Minimized {
+        server.connection.map_window(window)?;
+    }
+    tracked.is_stale = true;
+    Ok(())
+}
+
+/// The request takes the frame's corner and the size of what is inside it.
+pub fn place(server: &Server, tracked: &mut Tracked) -> XResult<()> {
+    let Some(frame) = tracked.asked else { return Ok(()) };
+    let outer = tracked.shadows.around(frame);
+    let inner = tracked.borders.within(outer);
+    (tracked.needs_placing, tracked.is_being_placed) = (false, true);
+    let data =
+        [WHOLE_FRAME, outer.x as u32, outer.y as u32, inner.width.max(1), inner.height.max(1)];
+    server.ask_manager(tracked.window, server.atoms._NET_MOVERESIZE_WINDOW, data)
+}
+
+/// The server drops a change of focus whose time is before the last one's, as our guess could be.
+pub fn activate(server: &Server, window: Window) -> XResult<()> {
+    server.ask_manager(
+        window,
+        server.atoms._NET_ACTIVE_WINDOW,
+        [FROM_PAGER, CURRENT_TIME, NONE, NONE, server.helper],
+    )
+}
+
+/// We hear our own requests too, when the window may have been parked again.
+pub fn is_ours(server: &Server, activation: &ClientMessageEvent) -> bool {
+    activation.data.as_data32()[4] == server.helper
+}

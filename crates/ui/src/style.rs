@@ -1,0 +1,69 @@
+//! The theme, the icons and the scale that a view is drawn with.
+
+use deskhand_core::icon::{Icon, IconLookup, IconSource};
+use iced_core::Color;
+
+use crate::{
+    scene::Element,
+    theme::{ICON_SIZE, Theme},
+    widgets::{label, picture, row, symbol},
+};
+
+#[derive(Clone, Copy)]
+pub struct Style<'a> {
+    pub theme: Theme,
+    pub icons: Option<&'a dyn IconSource>,
+    /// Device pixels to a logical one.
+    pub scale: f32,
+}
+
+impl Style<'_> {
+    /// What stands at the left of a row. `title` gives the initial of one that has no picture.
+    pub fn icon<T: Clone + 'static>(self, icon: &Icon, title: &str) -> Element<T> {
+        self.sized_icon(icon, title, ICON_SIZE)
+    }
+
+    pub fn sized_icon<T: Clone + 'static>(self, icon: &Icon, title: &str, size: f32) -> Element<T> {
+        let part = |of_usual: f32| (of_usual * size / ICON_SIZE).round();
+        let tile = |character| {
+            let side = size - 2.0;
+            row().width(side).height(side).centred().plate(Theme::tile(character), part(6.0))
+        };
+        let initial = || {
+            let first = title.chars().find(|it| it.is_alphanumeric()).unwrap_or('?');
+            tile(first).push(label(&first.to_uppercase().to_string(), part(13.0), Color::WHITE))
+        };
+        let slot = row().width(size).height(size).centred();
+        match icon {
+            Icon::Symbol(drawing) => {
+                slot.push(tile(drawing.unicode()).push(symbol(*drawing, part(14.0), Color::WHITE)))
+            }
+            Icon::Initial => slot.push(initial()),
+            Icon::Themed(name) => match self.look_up(name, size) {
+                IconLookup::Ready(bitmap) => slot.push(picture(bitmap, size, self.theme.text())),
+                IconLookup::Loading => slot,
+                IconLookup::Missing => slot.push(initial()),
+            },
+        }
+        .into()
+    }
+
+    pub(crate) fn icon_pixels(self) -> u32 {
+        (ICON_SIZE * self.scale).round() as u32
+    }
+
+    pub(crate) fn look_up(self, name: &str, size: f32) -> IconLookup {
+        self.icons.map_or(IconLookup::Missing, |icons| {
+            icons.get(name, (size * self.scale).round() as u32)
+        })
+    }
+
+    /// The background of something that can be selected and pointed at.
+    pub fn tint(self, selected: bool, hovered: bool) -> Color {
+        match (selected, hovered) {
+            (true, _) => self.theme.selection(),
+            (false, true) => self.theme.hover(),
+            (false, false) => Color::TRANSPARENT,
+        }
+    }
+}

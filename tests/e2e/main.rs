@@ -13,6 +13,7 @@ mod layering;
 mod links;
 mod palette;
 mod pointer;
+mod spatial;
 mod windows;
 
 use deskhand_harness::{Deskhand, PaletteState, Rect, Screenshot, Session, wait_for};

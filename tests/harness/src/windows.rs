@@ -20,6 +20,8 @@ pub struct WindowInfo {
     pub visible: bool,
     /// Without decorations.
     pub rect: Rect,
+    /// With decorations, and without shadows.
+    pub frame: Rect,
 }
 
 /// A terminal (xterm or foot) that records what is typed into it. It closes on drop.

@@ -1,5 +1,6 @@
 //! What differs between display servers.
 
+mod dummy;
 mod sway;
 mod virtual_input;
 mod x11;
@@ -35,6 +36,7 @@ pub(crate) trait Display: Send {
     fn keys_down(&mut self) -> Result<Vec<u32>>;
     fn pointer_position(&mut self) -> Result<(i32, i32)>;
 
+    fn plug(&mut self, sandbox: &Sandbox, monitor: u32, is_in: bool) -> Result<()>;
     fn end(&mut self) -> Result<()>;
     fn set_layouts(&mut self, sandbox: &Sandbox, layouts: &str) -> Result<()>;
     fn lock_group(&mut self, sandbox: &Sandbox, group: u32) -> Result<()>;

@@ -6,7 +6,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::{Binding, Button, Display, virtual_input::VirtualInput};
+use super::{Binding, Button, Display, X11, virtual_input::VirtualInput};
 use crate::{
     Rect, Result, Screenshot, WindowInfo, machine::Keyboard, process::output_of, sandbox::Sandbox,
 };
@@ -16,6 +16,8 @@ pub(crate) struct Sway {
     input: VirtualInput,
     keyboard: Option<Keyboard>,
     scale: f64,
+    /// With several monitors, each is a window on this server, since only those can be closed.
+    host: Option<X11>,
 }
 
 /// A node of sway's tree, in logical pixels.
@@ -46,13 +48,18 @@ impl Sway {
     pub fn start(
         sandbox: &mut Sandbox,
         (width, height): (u32, u32),
+        monitors: u32,
         bindings: &[Binding],
         keyboard: Option<Keyboard>,
     ) -> Result<Self> {
+        let host = (monitors > 1).then(|| X11::start(sandbox, (width, height), 1)).transpose()?;
         let mut config = format!(
             "xwayland disable\nswaybg_command -\nswaynag_command -\n\
              default_border none\noutput * mode {width}x{height}\n"
         );
+        for monitor in 0..monitors {
+            config += &format!("output X11-{} position {} 0\n", monitor + 1, monitor * width);
+        }
         for Binding { key, command } in bindings {
             config += &format!("bindsym {key} exec {command}\n");
         }
@@ -68,18 +75,21 @@ impl Sway {
             ("WLR_BACKENDS", if keyboard.is_some() { "headless,libinput" } else { "headless" }),
             ("WLR_RENDERER", "pixman"),
         ]);
+        if host.is_some() {
+            command.env("WLR_BACKENDS", "x11").env("WLR_X11_OUTPUTS", monitors.to_string());
+        }
         let mut server = sandbox.spawn_logged("sway", &mut command)?;
         // An answer means that the config is read and the event loop runs.
         server.ready(|_| {
             let outputs: Vec<serde_json::Value> = ask(sandbox, "get_outputs").ok()?;
-            (!outputs.is_empty()).then_some(())
+            (outputs.len() == monitors as usize).then_some(())
         })?;
         let server = sandbox.keep(server);
 
         let socket = wayland_socket(sandbox)?;
         sandbox.set("WAYLAND_DISPLAY", socket.file_name().unwrap_or_default());
         let input = VirtualInput::connect(&socket, keyboard.is_none())?;
-        Ok(Self { server, input, keyboard, scale: 1.0 })
+        Ok(Self { server, input, keyboard, scale: 1.0, host })
     }
 
     fn real_keyboard(&self) -> Result<&Keyboard> {
@@ -92,7 +102,10 @@ impl Sway {
 
     fn collect_windows(&self, node: Node, windows: &mut Vec<WindowInfo>) {
         if node.pid.is_some() {
+            let LogicalRect { x, y, width, height } = node.rect;
+            let [x, y, width, height] = [x, y, width, height].map(|it| self.physical(it));
             windows.push(WindowInfo {
+                frame: Rect { x, y, width: width as u32, height: height as u32 },
                 id: node.id,
                 app_id: node.app_id.unwrap_or_default(),
                 title: node.name.unwrap_or_default(),
@@ -188,6 +201,16 @@ impl Display for Sway {
 
     fn pointer_position(&mut self) -> Result<(i32, i32)> {
         Err("sway tells only the window under it".into())
+    }
+
+    /// What is plugged in has a new connector, as sway cannot bring an output back.
+    fn plug(&mut self, sandbox: &Sandbox, monitor: u32, is_in: bool) -> Result<()> {
+        let host = self.host.as_ref().ok_or("there is only one monitor")?;
+        if is_in {
+            tell(sandbox, "create_output")
+        } else {
+            host.close(&format!("X11-{}", monitor + 1))
+        }
     }
 
     fn end(&mut self) -> Result<()> {

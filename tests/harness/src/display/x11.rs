@@ -1,4 +1,4 @@
-//! Xvfb, driven through XTEST.
+//! Xvfb or, for several monitors, Xorg, driven through XTEST.
 
 use std::{
     fs::{self, Permissions},
@@ -23,7 +23,7 @@ use x11rb::{
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::{Binding, Button, Display, x11_keyboard::PhysicalKeyboard};
+use super::{Binding, Button, Display, dummy, x11_keyboard::PhysicalKeyboard};
 use crate::{
     Desktop, Rect, Result, Screenshot, WindowInfo, keyboard::XKB_OFFSET, process::output_of,
     sandbox::Sandbox,
@@ -34,10 +34,15 @@ const XFCONF_SERVICE: &str = "share/dbus-1/services/org.xfce.Xfconf.service";
 
 x11rb::atom_manager! {
     Atoms: AtomsCookie {
+        WM_DELETE_WINDOW,
+        WM_PROTOCOLS,
+        _GTK_FRAME_EXTENTS,
         _NET_CLIENT_LIST,
         _NET_FRAME_EXTENTS,
         _NET_REQUEST_FRAME_EXTENTS,
         _NET_WM_NAME,
+        // A nested sway gives its windows titles only if this exists.
+        UTF8_STRING,
     }
 }
 
@@ -46,19 +51,31 @@ pub(crate) struct X11 {
     connection: RustConnection,
     root: Window,
     atoms: Atoms,
-    keyboard: PhysicalKeyboard,
+    /// Xorg has none.
+    keyboard: Option<PhysicalKeyboard>,
+    size: (u32, u32),
     managed: bool,
 }
 
 impl X11 {
-    pub fn start(sandbox: &mut Sandbox, (width, height): (u32, u32)) -> Result<Self> {
+    pub fn start(
+        sandbox: &mut Sandbox,
+        size @ (width, height): (u32, u32),
+        monitors: u32,
+    ) -> Result<Self> {
         // An unprivileged server does not make this folder, which a new container lacks.
         if fs::create_dir(SOCKETS).is_ok() {
             fs::set_permissions(SOCKETS, Permissions::from_mode(0o1777))?;
         }
-        let mut command = sandbox.command("Xvfb");
+        let mut command = if monitors > 1 {
+            dummy::server(sandbox, size, monitors)?
+        } else {
+            sandbox.command("Xvfb")
+        };
         command.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-dpi", "96"]);
-        command.args(["-screen", "0", &format!("{width}x{height}x24")]);
+        if monitors == 1 {
+            command.args(["-screen", "0", &format!("{width}x{height}x24")]);
+        }
         let mut server = sandbox.spawn_logged("xvfb", &mut command)?;
         let display = format!(":{}", server.first_line()?);
         let server = sandbox.keep(server);
@@ -69,8 +86,32 @@ impl X11 {
         connection.xkb_use_extension(1, 0)?.reply()?;
         let root = connection.setup().roots[screen].root;
         let atoms = Atoms::new(&connection)?.reply()?;
-        let keyboard = PhysicalKeyboard::find(&connection)?;
-        Ok(Self { server, connection, root, atoms, keyboard, managed: false })
+        let keyboard = PhysicalKeyboard::find(&connection).ok();
+        if monitors > 1 {
+            dummy::light_up(sandbox, size, monitors)?;
+        }
+        Ok(Self { server, connection, root, atoms, keyboard, size, managed: false })
+    }
+
+    /// As its close button would, where there is no window manager.
+    pub fn close(&self, title_end: &str) -> Result<()> {
+        let is_it = |window: &Window| self.title(*window).is_ok_and(|it| it.ends_with(title_end));
+        let all = self.top_levels()?;
+        let titles =
+            || format!("there is only {:?}", Vec::from_iter(all.iter().map(|it| self.title(*it))));
+        let window = all.iter().copied().find(is_it).ok_or_else(titles)?;
+        let message = ClientMessageEvent::new(
+            32,
+            window,
+            self.atoms.WM_PROTOCOLS,
+            [self.atoms.WM_DELETE_WINDOW, 0, 0, 0, 0],
+        );
+        self.connection.send_event(false, window, EventMask::NO_EVENT, message)?;
+        Ok(self.connection.sync()?)
+    }
+
+    fn keyboard(&self) -> Result<&PhysicalKeyboard> {
+        Ok(self.keyboard.as_ref().ok_or("only Xvfb has a physical keyboard")?)
     }
 
     pub fn start_window_manager(
@@ -82,6 +123,7 @@ impl X11 {
         let mut command = match desktop {
             Desktop::Openbox => openbox(sandbox, bindings)?,
             Desktop::Xfwm4 => xfwm4(sandbox)?,
+            Desktop::Jwm => sandbox.command("jwm"),
             _ => return Ok(()),
         };
         let mut manager = sandbox.spawn_logged("window-manager", &mut command)?;
@@ -161,18 +203,37 @@ impl X11 {
         let class = class.split(|&byte| byte == 0).nth(1).unwrap_or_default();
         let size = self.connection.get_geometry(window)?.reply()?;
         let origin = self.connection.translate_coordinates(window, self.root, 0, 0)?.reply()?;
+        let rect = Rect {
+            x: origin.dst_x.into(),
+            y: origin.dst_y.into(),
+            width: size.width.into(),
+            height: size.height.into(),
+        };
+        let extents = |name| -> Result<[i32; 4]> {
+            let numbers: Vec<_> = self
+                .property(window, name)?
+                .value32()
+                .into_iter()
+                .flatten()
+                .map(|it| it as i32)
+                .collect();
+            Ok(numbers.try_into().unwrap_or_default())
+        };
+        let (borders, shadows) =
+            (extents(self.atoms._NET_FRAME_EXTENTS)?, extents(self.atoms._GTK_FRAME_EXTENTS)?);
+        let [left, right, top, bottom] = [0, 1, 2, 3].map(|side| borders[side] - shadows[side]);
+        let (width, height) = (
+            rect.width.saturating_add_signed(left + right),
+            rect.height.saturating_add_signed(top + bottom),
+        );
         Ok(WindowInfo {
             id: window.into(),
             app_id: String::from_utf8_lossy(class).into_owned(),
             title: self.title(window)?,
             focused,
             visible: self.is_viewable(window)?,
-            rect: Rect {
-                x: origin.dst_x.into(),
-                y: origin.dst_y.into(),
-                width: size.width.into(),
-                height: size.height.into(),
-            },
+            rect,
+            frame: Rect { x: rect.x - left, y: rect.y - top, width, height },
         })
     }
 }
@@ -233,15 +294,17 @@ impl Display for X11 {
     }
 
     fn play(&mut self, events: &[(u32, bool)]) -> Result<()> {
-        events.iter().try_for_each(|&(code, down)| self.keyboard.key(&self.connection, code, down))
+        events
+            .iter()
+            .try_for_each(|&(code, down)| self.keyboard()?.key(&self.connection, code, down))
     }
 
     fn is_keyboard_grabbed(&mut self) -> Result<bool> {
-        self.keyboard.is_grabbed(&self.connection)
+        self.keyboard()?.is_grabbed(&self.connection)
     }
 
     fn caps_lock_light(&mut self) -> Result<bool> {
-        self.keyboard.caps_lock_light(&self.connection)
+        self.keyboard()?.caps_lock_light(&self.connection)
     }
 
     fn keys_down(&mut self) -> Result<Vec<u32>> {
@@ -253,6 +316,10 @@ impl Display for X11 {
     fn pointer_position(&mut self) -> Result<(i32, i32)> {
         let pointer = self.connection.query_pointer(self.root)?.reply()?;
         Ok((pointer.root_x.into(), pointer.root_y.into()))
+    }
+
+    fn plug(&mut self, sandbox: &Sandbox, monitor: u32, is_in: bool) -> Result<()> {
+        dummy::plug(sandbox, self.size, monitor, is_in)
     }
 
     fn end(&mut self) -> Result<()> {

@@ -16,6 +16,7 @@ const PACKAGES: &[(&str, &[&str])] = &[
     ("kmod", &["modprobe"]),
     ("libglib2.0-bin", &["gdbus", "gio", "gsettings"]),
     ("qemu-system-x86", &["qemu-system-x86_64"]),
+    ("i3-wm", &["i3"]),
     ("suckless-tools", &["dmenu"]),
     ("sway", &["swaymsg"]),
     ("udev", &["udevadm"]),
@@ -24,6 +25,7 @@ const PACKAGES: &[(&str, &[&str])] = &[
     ("x11-xkb-utils", &["setxkbmap", "xkbcomp"]),
     ("x11-xserver-utils", &["xrandr", "xrdb", "xset", "xsetroot"]),
     ("xdg-utils", &["xdg-mime", "xdg-open"]),
+    ("xserver-xorg-video-dummy", &["Xorg"]),
     ("xvfb", &["Xvfb"]),
 ];
 

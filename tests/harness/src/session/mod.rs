@@ -33,6 +33,8 @@ pub enum Desktop {
     Openbox,
     /// Xvfb with Xfce's window manager and its compositor.
     Xfwm4,
+    /// Xvfb with a window manager that will not add a desktop.
+    Jwm,
     /// Xvfb with no window manager.
     BareX11,
     Sway,
@@ -43,6 +45,7 @@ pub enum Desktop {
 pub struct Builder {
     desktop: Desktop,
     size: (u32, u32),
+    monitors: u32,
     bindings: Vec<Binding>,
     env: Vec<(String, String)>,
     keyboard: Option<Keyboard>,
@@ -53,6 +56,11 @@ impl Builder {
     pub fn size(mut self, width: u32, height: u32) -> Self {
         self.size = (width, height);
         self
+    }
+
+    /// So many of that size, side by side.
+    pub fn monitors(self, monitors: u32) -> Self {
+        Self { monitors, ..self }
     }
 
     /// Has Openbox or sway run a command when the key with that keysym name is pressed.
@@ -93,12 +101,18 @@ impl Builder {
                 None
             }
             Desktop::Sway => {
-                let sway = Sway::start(&mut sandbox, self.size, &self.bindings, self.keyboard)?;
+                let sway = Sway::start(
+                    &mut sandbox,
+                    self.size,
+                    self.monitors,
+                    &self.bindings,
+                    self.keyboard,
+                )?;
                 bus::start_session_bus(&mut sandbox)?;
                 Some(Box::new(sway))
             }
-            Desktop::Openbox | Desktop::Xfwm4 | Desktop::BareX11 => {
-                let mut x11 = X11::start(&mut sandbox, self.size)?;
+            Desktop::Openbox | Desktop::Xfwm4 | Desktop::Jwm | Desktop::BareX11 => {
+                let mut x11 = X11::start(&mut sandbox, self.size, self.monitors)?;
                 bus::start_session_bus(&mut sandbox)?;
                 x11.start_window_manager(&mut sandbox, self.desktop, &self.bindings)?;
                 Some(Box::new(x11))
@@ -145,6 +159,7 @@ impl Session {
         Builder {
             desktop,
             size: (1280, 800),
+            monitors: 1,
             bindings: Vec::new(),
             env: Vec::new(),
             keyboard: None,
@@ -250,6 +265,12 @@ impl Session {
     #[track_caller]
     pub fn end_display(&self) {
         self.seat().display.end().or_fail("end the display server");
+    }
+
+    /// Plugs one of several monitors in or out, counting from 0.
+    #[track_caller]
+    pub fn plug(&self, monitor: u32, is_in: bool) {
+        self.act("plug a monitor", |seat| seat.display.plug(&self.sandbox, monitor, is_in));
     }
 
     /// Sets `Xft.dpi` on X11 and every output's scale on sway. The screen keeps its pixels.

@@ -8,7 +8,7 @@ use crate::{Options, corpus, probe::Probe, summary, table};
 
 const HOTKEY: &str = "Super-Space";
 const COLD_KEY: &str = "F8";
-const IDLE: Duration = Duration::from_secs(10);
+pub const IDLE: Duration = Duration::from_secs(10);
 
 /// Each peer's name, key and command.
 const X11_PEERS: &[(&str, &str, &str)] = &[
@@ -111,7 +111,7 @@ fn timed_call(deskhand: &Deskhand, query: &str) -> Duration {
 }
 
 /// Until the icons are drawn, and the workers have ended.
-fn wait_for_calm(pid: u32) {
+pub fn wait_for_calm(pid: u32) {
     wait_until("the daemon to rest", || {
         let before = wake_ups(pid);
         thread::sleep(Duration::from_millis(1500));

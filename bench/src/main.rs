@@ -5,6 +5,7 @@ mod corpus;
 mod keys;
 mod launcher;
 mod probe;
+mod spatial;
 
 use std::{path::PathBuf, time::Duration};
 
@@ -40,6 +41,12 @@ enum Part {
     Keys,
     /// The key engine alone
     Engine,
+    /// Spatial mode on Openbox, beside i3
+    Rows,
+    /// Spatial mode on sway, beside sway alone
+    RowsSway,
+    /// Spatial mode's engine alone
+    Planning,
 }
 
 fn main() {
@@ -56,6 +63,9 @@ fn main() {
             Part::Dmenu => chooser::compare(&options, 275_000),
             Part::Keys => keys::compare(&options),
             Part::Engine => keys::time_engine(),
+            Part::Rows => spatial::compare_on_x11(&options),
+            Part::RowsSway => spatial::compare_on_sway(&options),
+            Part::Planning => spatial::time_engine(),
         }
     }
 }

@@ -43,19 +43,23 @@ impl<'a> Contender<'a> {
         contender
     }
 
-    fn terminal(&self) -> Process {
-        let session = self.probe.session;
-        let (program, dashes) =
-            if session.desktop() == Desktop::Sway { ("foot", "--") } else { ("xterm", "-e") };
+    /// Where nothing tiles it, it opens about as large as a tile and in its column.
+    fn terminal(&self, column: usize) -> Process {
+        let (session, place) = (self.probe.session, format!("50x58+{}+0", 320 * column));
+        let (program, options) = match session.desktop() {
+            Desktop::Sway => ("foot", vec!["--"]),
+            _ => ("xterm", vec!["-geometry", &place, "-e"]),
+        };
         session.spawn(
             program,
-            session.command(program).args([dashes, "sh", "-c", "seq 100; exec cat"]),
+            session.command(program).args(options).args(["sh", "-c", "seq 100; exec cat"]),
         )
     }
 
     fn open(&self, count: usize) {
         let mut terminals = self.terminals.borrow_mut();
-        terminals.extend((0..count).map(|_| self.terminal()));
+        let before = terminals.len();
+        terminals.extend((before..before + count).map(|at| self.terminal(at % PER_ROW)));
         let session = self.probe.session;
         // i3 lists no windows for a session that has started no window manager.
         if session.desktop() != Desktop::BareX11 {
@@ -66,7 +70,7 @@ impl<'a> Contender<'a> {
 
     fn time_new_window(&self) -> Option<std::time::Duration> {
         let start = Instant::now();
-        let terminal = self.terminal();
+        let terminal = self.terminal(0);
         let change = self.probe.settle(start);
         drop(terminal);
         self.probe.settle(Instant::now());

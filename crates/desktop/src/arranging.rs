@@ -186,6 +186,8 @@ pub enum Write {
     Detach(WindowId),
     /// Raises it too.
     Focus(WindowId),
+    /// Puts it over the tiles without giving it the keyboard. That may last only until the next focus.
+    Lift(WindowId),
     /// Takes the keyboard from every window, for a monitor that has none.
     FocusMonitor(Rc<str>),
     Park(WindowId),

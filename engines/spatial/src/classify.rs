@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 const PROMPTERS: [&str; 7] =
     ["pinentry", "polkit", "policykit", "gcr-prompter", "askpass", "kwalletd", "ksecretd"];
 /// A wallet's own dialog can only be told by its title.
-const PROMPT_WORDS: [&str; 4] = ["password", "passphrase", "unlock", "authenticat"];
+const PROMPT_WORDS: &str = "passwor|passphrase|unlock|authenti|autenti|entsperr|mot de passe|déverrouill|\
+    contraseña|desbloque|senha|palavra-passe|wachtwoord|lösenord|passord|adgangskode|salasana|hasło|heslo|\
+    jelszó|parola|mật khẩu|kata sandi|парол|κωδικός|סיסמה|كلمة المرور|密码|密碼|パスワード|비밀번호|암호";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -56,9 +58,9 @@ fn names(client: &Client) -> impl Iterator<Item = &String> {
     client.instance.iter().chain([&client.app_id])
 }
 
-fn mentions(text: &str, words: &[&str]) -> bool {
+fn mentions(text: &str, words: impl IntoIterator<Item = &'static str>) -> bool {
     let text = text.to_lowercase();
-    words.iter().any(|word| text.contains(word))
+    words.into_iter().any(|word| text.contains(word))
 }
 
 fn by_nature(client: &Client) -> Verdict {
@@ -67,8 +69,8 @@ fn by_nature(client: &Client) -> Verdict {
         WindowKind::Dialog | WindowKind::Utility => true,
         _ => return Verdict::Ignore,
     };
-    if names(client).any(|name| mentions(name, &PROMPTERS))
-        || is_dialog && mentions(&client.title, &PROMPT_WORDS)
+    if names(client).any(|name| mentions(name, PROMPTERS))
+        || is_dialog && mentions(&client.title, PROMPT_WORDS.split('|'))
     {
         Verdict::Prompt
     // A drop-down terminal, a desktop widget or a screenshot tool's overlay is unlisted.

@@ -63,6 +63,7 @@ on_three_desktops!(a_menu_takes_keys_and_gives_the_keyboard_back, |session| {
 });
 
 on_three_desktops!(a_gap_can_be_dragged_and_zen_frees_the_panels_room, |session| {
+    let wallpaper = session.screenshot().pixel(2, 400);
     let deskhand = arranging(session, "default_layout = 'column'");
     let _windows = open(session, &deskhand, ["a", "b"]);
     fills(session, "b", RIGHT);
@@ -71,7 +72,7 @@ on_three_desktops!(a_gap_can_be_dragged_and_zen_frees_the_panels_room, |session|
     session.press("Super-Ctrl-equal");
     session.press("Super-Escape");
     fills(session, "a", Rect { x: 8, y: 8, width: 628, height: 784 });
-    wait_for_eq(|| session.screenshot().pixel(2, 400), session.screenshot().pixel(2, 798));
+    wait_for_eq(|| session.screenshot().pixel(2, 400), wallpaper);
 });
 
 on_three_desktops!(the_map_follows_commands_and_a_click_goes_there, |session| {

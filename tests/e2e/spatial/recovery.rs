@@ -218,3 +218,25 @@ fn without_a_window_manager_it_says_so_and_stays_off() {
     assert!(refusal.code == Some(1) && refusal.stderr.contains("No window manager"), "{refusal:?}");
     assert!(deskhand.run(&["run", "spatial.state"]).stderr.contains("is off"));
 }
+
+#[test]
+fn a_desktop_that_the_user_adds_meanwhile_stays_with_its_window() {
+    let session = &Session::builder(Desktop::Openbox).start();
+    let (deskhand, [_a, _b, c]) = with_parked_windows(session);
+    session.run("wmctrl", &["-n", "6"]);
+    desktop_does(session, c.id(), "-r ID -t 5", "");
+    wait_for_eq(|| picture(&deskhand).contains('c'), false);
+    deskhand.quit();
+    assert_eq!(session.run("wmctrl", &["-d"]).lines().count(), 5);
+    assert!(session.run("xprop", &["-id", &c.id().to_string(), "_NET_WM_DESKTOP"]).contains("= 4"));
+}
+
+#[test]
+fn a_window_that_opened_meanwhile_gets_sways_border_back() {
+    let session = &Session::builder(Desktop::Sway).start();
+    session.run("swaymsg", &["default_border pixel 3"]);
+    let (deskhand, _windows) = with_parked_windows(session);
+    deskhand.quit();
+    let borders = || Vec::from_iter(session.windows().iter().map(|it| it.rect.x - it.frame.x));
+    wait_for_eq(borders, [3; 3]);
+}

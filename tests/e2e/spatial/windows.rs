@@ -8,6 +8,15 @@ fn titled(session: &Session, title: &str) -> deskhand_harness::WindowInfo {
     wait_for(title, || session.windows().into_iter().find(|window| window.title.contains(title)))
 }
 
+/// At its own size, and not at a tile's.
+#[track_caller]
+fn lies_in_the_middle(session: &Session, title: &str) {
+    wait_until("it to be centred", || {
+        let frame = titled(session, title).frame;
+        frame.center().0.abs_diff(WHOLE.center().0) <= 1 && frame.width < 900
+    });
+}
+
 on_three_desktops!(apps_go_to_the_rows_of_their_categories_and_rules_apply, |session| {
     session.install_app_with("app-web", "Browser", "Categories=Network;WebBrowser;");
     session.install_app_with("app-shell", "Shell", "Categories=System;TerminalEmulator;");
@@ -16,12 +25,14 @@ on_three_desktops!(apps_go_to_the_rows_of_their_categories_and_rules_apply, |ses
     let _windows = open(session, &deskhand, ["other", "shell", "web"]);
     let _others = [session.open_window("pip", "Picture"), session.open_window("app-calc", "calc")];
     wait_for_eq(|| picture(&deskhand), "[web] (shell) (other) ()");
-    wait_until("the visitor to be centred", || {
-        titled(session, "calc").frame.center().0.abs_diff(WHOLE.center().0) <= 1
-            || session.desktop() == Desktop::Sway
-    });
+    lies_in_the_middle(session, "calc");
     command(&deskhand, "workspace.3");
     sees(session, "Picture calc other*");
+    // What is on top gets the click.
+    wait_until("the visitor to be over the tile", || {
+        session.click(Button::Left, WHOLE.center());
+        titled(session, "calc").focused
+    });
 });
 
 on_three_desktops!(a_dialog_floats_over_its_owner_and_parks_with_it, |session| {
@@ -33,6 +44,7 @@ on_three_desktops!(a_dialog_floats_over_its_owner_and_parks_with_it, |session| {
     sees(session, &format!("{title}*"));
     session.press("Ctrl-O");
     sees(session, &format!("Open File* {title}"));
+    wait_until("it to be adopted", || state(&deskhand).to_string().contains("Open File"));
     let is_over = || titled(session, "Open File").frame.center().0.abs_diff(WHOLE.center().0) < 60;
     wait_until("the dialog to lie over its owner", is_over);
     assert_eq!(titled(session, "Mousepad").frame, WHOLE);
@@ -50,14 +62,12 @@ on_three_desktops!(a_password_prompt_comes_to_the_row_in_use_and_gets_the_keys, 
     let [a, b] = open(session, &deskhand, ["a", "b"]);
     sees(session, "b*");
     let mut prompt = session.command("zenity");
-    prompt.args(["--password", "--title=Password", "--modal", &format!("--attach={}", a.id())]);
+    prompt.args(["--password", "--title=Passwort", "--modal", &format!("--attach={}", a.id())]);
     // On Wayland it cannot attach itself, and only its name tells what it is.
     prompt.args((session.desktop() == Desktop::Sway).then_some("--name=ssh-askpass"));
     let prompt: Process = session.spawn("zenity", &mut prompt);
-    sees(session, "Password* b");
-    wait_until("it to be centred", || {
-        titled(session, "Password").frame.center().0.abs_diff(WHOLE.center().0) <= 1
-    });
+    sees(session, "Passwort* b");
+    lies_in_the_middle(session, "Passwort");
     session.type_text("secret\n");
     assert_eq!(prompt.wait().success(), "secret\n");
     sees(session, "b*");
@@ -228,4 +238,33 @@ fn while_nothing_happens_on_x11_nothing_wakes() {
         std::thread::sleep(std::time::Duration::from_secs(2));
         wake_ups(process) == before
     });
+}
+
+#[test]
+fn showing_the_desktop_and_going_back_changes_nothing() {
+    for desktop in [Desktop::Openbox, Desktop::Xfwm4] {
+        let session = &Session::builder(desktop).start();
+        let deskhand = arranging(session, "");
+        let _windows = open(session, &deskhand, ["a", "b", "c"]);
+        command(&deskhand, "tab.move-down");
+        sees(session, "c*");
+        session.run("wmctrl", &["-k", "on"]);
+        wait_until("the pause", || state(&deskhand)["screens"][0]["isPaused"] == true);
+        session.run("wmctrl", &["-k", "off"]);
+        wait_until("its end", || state(&deskhand)["screens"][0]["isPaused"] == false);
+        sees(session, "c*");
+        assert_eq!(picture(&deskhand), "(a b) [c*] ()");
+    }
+}
+
+#[test]
+fn sways_workspace_can_be_renamed() {
+    let session = &Session::builder(Desktop::Sway).start();
+    let deskhand = arranging(session, "");
+    let _windows = open(session, &deskhand, ["a", "b"]);
+    session.run("swaymsg", &["rename workspace to work"]);
+    let _later = open(session, &deskhand, ["c"]);
+    command(&deskhand, "tab.1");
+    sees(session, "a*");
+    assert!(session.run("swaymsg", &["-t", "get_outputs"]).contains("\"work\""));
 }

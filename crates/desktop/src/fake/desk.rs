@@ -109,6 +109,7 @@ impl FakeDesk {
                     let is_shown = self.client(window).is_some_and(|it| is_shown(&it));
                     self.change(|now| now.focused = is_shown.then_some(window).or(now.focused));
                 }
+                Write::Lift(_) => self.has_news.set(true),
                 Write::FocusMonitor(_) => self.change(|now| now.focused = None),
                 Write::WarpPointer(point) => self.change(|now| now.pointer = Some(point)),
             }

@@ -13,7 +13,11 @@ use std::time::Duration;
 use deskhand_desktop::{Client, Monitor, Rect, WindowId};
 use rustc_hash::FxHashMap;
 
-use self::{entry::Entry, focus::FocusKeeper, slide::Slider};
+use self::{
+    entry::{Entry, Perch},
+    focus::FocusKeeper,
+    slide::Slider,
+};
 use crate::{Command, Model, Options, Outcome, Verdict};
 
 /// The model, and what is known of the desktop. Times count from its start.
@@ -24,6 +28,8 @@ pub struct World {
     monitors: Vec<Monitor>,
     focus: FocusKeeper,
     slider: Slider,
+    /// The focus when visitors were last lifted.
+    lifted_for: Option<WindowId>,
     has_observed: bool,
     is_busy: bool,
     is_held: bool,
@@ -38,6 +44,7 @@ impl World {
             monitors: Vec::new(),
             focus: FocusKeeper::default(),
             slider: Slider::default(),
+            lifted_for: None,
             has_observed: false,
             is_busy: false,
             is_held: false,
@@ -77,9 +84,22 @@ impl World {
     pub fn run_in_place(&mut self, command: Command) -> Outcome {
         let wants_focus = matches!(command, Command::Tab(_, crate::TabCommand::Focus));
         let outcome = self.model.run(command);
+        self.fetch_focused();
         // The keyboard may be with a window that the model does not know.
         self.focus.insists |= wants_focus && outcome == Outcome::Done;
         outcome
+    }
+
+    /// A floating window that has been pushed off the displays comes back when it is used.
+    fn fetch_focused(&mut self) {
+        let model = &self.model;
+        let perch = model.focus.window.and_then(|it| self.entries.get_mut(&it)?.perch.as_mut());
+        let is_on_base = |it: &&mut Perch| model.screen_at(it.base.centre()).is_some();
+        if let Some(perch) =
+            perch.filter(is_on_base).filter(|it| model.screen_at(it.frame.centre()).is_none())
+        {
+            perch.frame = perch.frame.kept_in(perch.base);
+        }
     }
 
     pub fn run(&mut self, command: Command) -> Outcome {

@@ -111,6 +111,7 @@ impl World {
         if may_focus && !self.model.screen().monitor.is_away {
             writes.extend(self.focus.write(&self.model, now));
         }
+        self.lift_visitors(&mut writes);
         writes.append(&mut parks);
         if std::mem::take(&mut self.warps_pointer) {
             writes.push(Write::WarpPointer(
@@ -119,6 +120,23 @@ impl World {
         }
         self.is_busy |= !writes.is_empty();
         writes
+    }
+
+    /// They have no tab to call them up by, so they must never be buried.
+    fn lift_visitors(&mut self, writes: &mut Vec<Write>) {
+        let (model, focus) = (&self.model, self.model.focus.window);
+        let has_moved = std::mem::replace(&mut self.lifted_for, focus) != focus;
+        let may_bury = |write: &Write| matches!(write, Write::Focus(_) | Write::Show { .. });
+        if !model.screen().monitor.is_away && (has_moved || writes.iter().any(may_bury)) {
+            let mut visitors: Vec<_> = model
+                .visitors
+                .iter()
+                .filter(|tab| !tab.is_fullscreen)
+                .filter_map(Tab::usable)
+                .collect();
+            visitors.sort_by_key(|window| Some(*window) == focus);
+            writes.extend(visitors.into_iter().map(Write::Lift));
+        }
     }
 
     /// A new rule can make a window that we have parked none of ours.

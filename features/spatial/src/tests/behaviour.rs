@@ -202,3 +202,13 @@ fn rows_come_back_after_a_restart_unless_that_is_switched_off_or_reset() {
         assert_eq!(it.picture(), after, "{config} {command}");
     }
 }
+
+#[test]
+fn a_floating_window_that_was_pushed_off_the_display_comes_back_when_it_is_used() {
+    let it = with_three_notes("");
+    it.run("tab.float");
+    it.run("tab.1");
+    it.change(WindowId(3), |it| it.frame = it.frame.moved(2000, 0));
+    it.run("tab.3");
+    assert_eq!(it.test.desktop.desk.client(WindowId(3)).unwrap().frame.right(), 1016);
+}

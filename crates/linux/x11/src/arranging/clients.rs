@@ -26,6 +26,8 @@ pub struct Tracked {
     pub is_stale: bool,
     /// It is parked, or on its way there, even if it is minimized too.
     pub is_sent_away: bool,
+    /// We have asked for it to be kept above.
+    pub is_lifted: bool,
     pub borders: Extents,
     /// What a window that draws its own frame draws around it.
     pub shadows: Extents,
@@ -60,6 +62,8 @@ pub struct Changes {
     /// One has, that we were not placing.
     pub has_moved: bool,
     pub are_struts_new: bool,
+    /// One has been minimized or restored.
+    pub has_hidden: bool,
 }
 
 /// All that a description is made from.
@@ -128,7 +132,10 @@ pub fn refresh(
         let (frame_before, struts_before) =
             (tracked.client.frame, std::mem::take(&mut tracked.struts));
         tracked.parent = if tree.parent == server.root { tracked.window } else { tree.parent };
+        let was_minimized = tracked.client.whereabouts == Whereabouts::Minimized;
         tracked.describe(server, names, numbers, inner, lot);
+        changes.has_hidden |=
+            was_minimized != (tracked.client.whereabouts == Whereabouts::Minimized);
         changes.are_struts_new |= tracked.struts != struts_before;
         let was_placed = std::mem::take(&mut tracked.is_being_placed);
         changes.has_moved |= !was_placed && tracked.client.frame != frame_before;

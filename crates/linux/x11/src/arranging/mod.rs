@@ -39,6 +39,8 @@ pub struct Desk {
     sink: Window,
     /// The oldest first.
     tracked: Vec<Tracked>,
+    /// To be parked when the barrier returns.
+    leavers: Vec<WindowId>,
     /// The new window that the barrier was last sent for.
     awaited: Option<Window>,
     /// `None` from a change until the next survey.
@@ -148,6 +150,7 @@ impl Desk {
             barrier,
             sink,
             tracked: Vec::new(),
+            leavers: Vec::new(),
             awaited: None,
             monitors: None,
             summoned: None,
@@ -160,7 +163,14 @@ impl Desk {
         let (root, atoms) = (server.root, &server.atoms);
         let listed = server.ask(root, atoms._NET_CLIENT_LIST)?;
         let current = server.ask(root, atoms._NET_CURRENT_DESKTOP)?;
+        let showing_desktop = server.ask(root, atoms._NET_SHOWING_DESKTOP)?;
         let count = server.ask(root, atoms._NET_NUMBER_OF_DESKTOPS)?.number();
+        // All windows are hidden for the time being, which says nothing about any of them.
+        if showing_desktop.number() == Some(1) && !self.last.monitors.is_empty() {
+            self.last.monitors.iter_mut().for_each(|monitor| monitor.is_away = true);
+            self.last.is_held = false;
+            return Ok(());
+        }
         let (listed, current) = (listed.numbers(), current.number().unwrap_or(self.lot.home));
         if count.is_some_and(|count| self.lot.desktop.is_some_and(|lot| lot >= count)) {
             return self.remake_lot(server);
@@ -178,6 +188,10 @@ impl Desk {
         let changes = clients::refresh(server, &mut self.tracked, &listed, self.lot)?;
         if changes.are_struts_new {
             self.monitors = None;
+        }
+        // xfwm4 says that it shows the desktop only after it has minimized everything.
+        if changes.has_hidden && !self.last.monitors.is_empty() {
+            return self.barrier.send(server);
         }
         for tracked in self.tracked.iter_mut().filter(|tracked| tracked.needs_placing) {
             writes::place(server, tracked)?;
@@ -225,7 +239,8 @@ impl Desk {
         self.tracked.iter_mut().for_each(|tracked| tracked.is_stale = true);
         let listed = server.ask(server.root, atoms._NET_CLIENT_LIST)?.numbers();
         clients::refresh(server, &mut self.tracked, &listed, self.lot)?;
-        for tracked in &self.tracked {
+        for tracked in &mut self.tracked {
+            writes::lift(server, tracked, false)?;
             // Removing the desktop would drop its windows on the last one, which is not home.
             if tracked.is_sent_away {
                 self.lot.unpark(server, tracked.window)?;
@@ -248,7 +263,7 @@ impl Desk {
                 if is_in_use { EventMask::PROPERTY_CHANGE } else { EventMask::NO_EVENT },
             )?;
         }
-        self.lot.remove(server)?;
+        self.lot.remove(server, self.tracked.iter().map(|it| it.window))?;
         let has_keyboard = connection.get_input_focus()?.reply()?.focus == self.sink;
         let is_usable = |it: &&Tracked| {
             Some(it.window) == last_used && it.client.whereabouts != Whereabouts::Minimized
@@ -273,6 +288,9 @@ impl Desk {
         let atoms = &server.atoms;
         Ok(match event {
             XEvent::ConfigureNotify(it) if it.window == self.barrier.window => {
+                if self.park_leavers(server)? {
+                    self.barrier.send(server)?;
+                }
                 self.barrier.returned(server, it.x)?.then_some(Change::Any)
             }
             XEvent::ConfigureNotify(it) => self.mark_stale(it.window),
@@ -291,6 +309,7 @@ impl Desk {
                     atoms._NET_CLIENT_LIST,
                     atoms._NET_CURRENT_DESKTOP,
                     atoms._NET_NUMBER_OF_DESKTOPS,
+                    atoms._NET_SHOWING_DESKTOP,
                 ];
                 (is_about_displays || others.contains(&it.atom)).then_some(Change::Any)
             }

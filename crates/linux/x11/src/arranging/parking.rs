@@ -54,12 +54,19 @@ impl Lot {
         Ok(lot)
     }
 
-    /// Desktops that the user has added after it stay, and so it must too.
-    pub fn remove(self, server: &Server) -> XResult<()> {
+    /// Only the last desktop can go, so those that the user has added since move up by one.
+    pub fn remove(self, server: &Server, windows: impl Iterator<Item = Window>) -> XResult<()> {
         let (root, atoms) = (server.root, &server.atoms);
-        let count = server.ask(root, atoms._NET_NUMBER_OF_DESKTOPS)?.number();
-        if let Some(last) = self.desktop.filter(|desktop| count == Some(desktop + 1)) {
-            server.ask_manager(root, atoms._NET_NUMBER_OF_DESKTOPS, [last, 0, 0, 0, 0])?;
+        let count = server.ask(root, atoms._NET_NUMBER_OF_DESKTOPS)?.number().unwrap_or(0);
+        if let Some(own) = self.desktop.filter(|own| *own < count) {
+            let windows = windows.map(|window| (window, atoms._NET_WM_DESKTOP));
+            for (window, name) in windows.chain([(root, atoms._NET_CURRENT_DESKTOP)]) {
+                let desktop = server.ask(window, name)?.number();
+                if let Some(later) = desktop.filter(|it| (own + 1..count).contains(it)) {
+                    server.ask_manager(window, name, [later - 1, 0, 0, 0, 0])?;
+                }
+            }
+            server.ask_manager(root, atoms._NET_NUMBER_OF_DESKTOPS, [count - 1, 0, 0, 0, 0])?;
         }
         server.connection.delete_property(root, atoms._DESKHAND_PARKING)?;
         Ok(())

@@ -20,7 +20,9 @@ const WHOLE_FRAME: u32 = 1 | 0xf << 8 | FROM_PAGER << 12;
 
 impl Desk {
     pub(super) fn write(&mut self, server: &Server, writes: &[Write]) -> XResult<()> {
+        self.park_leavers(server)?;
         let (connection, lot) = (&server.connection, self.lot);
+        let mut leavers = Vec::new();
         for write in writes {
             let mut known = |id: &WindowId, write: &dyn Fn(&mut Tracked) -> XResult<()>| {
                 self.tracked
@@ -29,14 +31,13 @@ impl Desk {
                     .map_or(Ok(()), write)
             };
             match write {
-                Write::Show { window, frame, .. } => {
-                    known(window, &|it| show(server, it, *frame, lot))?
-                }
-                Write::Focus(window) => known(window, &|it| activate(server, it.window))?,
-                Write::Park(window) => known(window, &|it| {
-                    (it.is_sent_away, it.is_stale) = (true, true);
-                    lot.park(server, it.window)
+                Write::Show { window, frame, is_tile, .. } => known(window, &|it| {
+                    lift(server, it, it.is_lifted && !is_tile)?;
+                    show(server, it, *frame, lot)
                 })?,
+                Write::Lift(window) => known(window, &|it| lift(server, it, true))?,
+                Write::Focus(window) => known(window, &|it| activate(server, it.window))?,
+                Write::Park(window) => leavers.push(*window),
                 Write::Detach(window) => known(window, &|it| {
                     connection.delete_property(it.window, AtomEnum::WM_TRANSIENT_FOR.into())?;
                     Ok(())
@@ -51,7 +52,23 @@ impl Desk {
                 }
             }
         }
+        // The window manager shows the new focus only after all that is in its queue. Parking is
+        // slow, and what it takes away is mostly covered by now, so it waits for the barrier.
+        self.leavers = leavers;
+        if !writes.iter().any(|write| matches!(write, Write::Focus(_))) {
+            self.park_leavers(server)?;
+        }
         self.barrier.send(server)
+    }
+
+    /// Says whether there were any.
+    pub(super) fn park_leavers(&mut self, server: &Server) -> XResult<bool> {
+        let leavers = std::mem::take(&mut self.leavers);
+        for tracked in self.tracked.iter_mut().filter(|it| leavers.contains(&it.client.id)) {
+            (tracked.is_sent_away, tracked.is_stale) = (true, true);
+            self.lot.park(server, tracked.window)?;
+        }
+        Ok(!leavers.is_empty())
     }
 }
 
@@ -86,6 +103,14 @@ fn show(server: &Server, tracked: &mut Tracked, frame: Option<Rect>, lot: Lot) -
     }
     tracked.is_stale = true;
     Ok(())
+}
+
+pub fn lift(server: &Server, tracked: &mut Tracked, is_lifted: bool) -> XResult<()> {
+    if std::mem::replace(&mut tracked.is_lifted, is_lifted) == is_lifted {
+        return Ok(());
+    }
+    let data = [is_lifted.into(), server.atoms._NET_WM_STATE_ABOVE, NONE, FROM_PAGER, 0];
+    server.ask_manager(tracked.window, server.atoms._NET_WM_STATE, data)
 }
 
 /// The request takes the frame's corner and the size of what is inside it.

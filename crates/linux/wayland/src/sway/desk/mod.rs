@@ -11,7 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use deskhand_desktop::{Client, Monitor, Result, Survey, Whereabouts, WindowId};
+use deskhand_desktop::{Client, Monitor, Rect, Result, Survey, Whereabouts, WindowId};
 
 use self::node::Node;
 use super::{Sway, ipc::Kind, tree::SCRATCHPAD};
@@ -22,17 +22,25 @@ const RESIZING: Duration = Duration::from_millis(50);
 const SLOW_RESIZING: Duration = Duration::from_millis(500);
 /// sway tells nothing of a drag. A window that has stood still for this long has been let go.
 const STILLNESS: Duration = Duration::from_millis(250);
+/// sway itself waits 200 ms for a new window, and tells nothing of the end of that.
+const OPENING: Duration = Duration::from_millis(300);
+const OPENING_PACE: Duration = Duration::from_millis(4);
 
 #[derive(Default)]
 pub struct Desk {
     /// By the output's name.
     homes: BTreeMap<String, String>,
+    /// By name, as at the last survey, since the user may rename a home.
+    workspace_ids: BTreeMap<String, u64>,
     /// The homes of outputs that are gone, for as long as they have windows.
     orphans: Vec<String>,
     /// Each with its output's name.
     monitors: Vec<(Monitor, String)>,
     /// sway counts its ids up, so the oldest is first.
     known: BTreeMap<u64, Known>,
+    /// The windows that are left out for now, and since when.
+    opening: BTreeMap<u64, Instant>,
+    focused: Option<WindowId>,
     summoned: Option<WindowId>,
     /// A window may answer a new size with one of its own, and sway tells nothing of that.
     resized: Option<Instant>,
@@ -41,6 +49,8 @@ pub struct Desk {
 
 struct Known {
     client: Rc<Client>,
+    /// These three are as surveyed, or as written since.
+    frame: Rect,
     workspace: String,
     is_floating: bool,
     was_written: bool,
@@ -75,15 +85,18 @@ impl Sway {
             .monitors
             .iter()
             .find(|(_, name)| Some(name.as_str()) == focused_output.map(Node::name));
+        desk.focused = root.windows().into_iter().find(|it| it.focused).map(|it| WindowId(it.id));
         Ok(Survey {
             monitors: desk.monitors.iter().map(|(monitor, _)| monitor.clone()).collect(),
             clients: desk.known.values().map(|known| known.client.clone()).collect(),
-            focused: root.windows().into_iter().find(|it| it.focused).map(|it| WindowId(it.id)),
+            focused: desk.focused,
             focused_monitor: focused_monitor.map(|(monitor, _)| monitor.id.clone()),
             summoned: desk.summoned.take(),
             is_busy: busy.is_some(),
             is_held: held.is_some(),
-            again_in: busy
+            again_in: (!desk.opening.is_empty())
+                .then_some(OPENING_PACE)
+                .or(busy)
                 .or(held)
                 .or(desk.resized.filter(|at| now < *at + SLOW_RESIZING).map(|_| 2 * RESIZING)),
             ..Survey::default()
@@ -109,6 +122,12 @@ impl Desk {
         let output_of = |name: &str| {
             root.workspaces().find(|(_, it)| it.name() == name).map(|(it, _)| it.name())
         };
+        for home in self.homes.values_mut() {
+            let same =
+                root.workspaces().find(|(_, it)| self.workspace_ids.get(home) == Some(&it.id));
+            *home = same.map_or(home.clone(), |(_, workspace)| workspace.name().into());
+        }
+        self.workspace_ids = root.workspaces().map(|(_, it)| (it.name().into(), it.id)).collect();
         let count_before = self.homes.len();
         let gone =
             self.homes.extract_if(.., |output, _| root.outputs().all(|it| it.name() != output));
@@ -173,7 +192,7 @@ impl Desk {
     /// Says whether a window has been moved by someone else.
     fn follow_windows(&mut self, root: &Node) -> bool {
         let (mut before, mut has_moved) = (std::mem::take(&mut self.known), false);
-        let all = root.windows();
+        let (all, opening) = (root.windows(), std::mem::take(&mut self.opening));
         for (_, workspace) in root.workspaces() {
             let whereabouts = match workspace.name() {
                 SCRATCHPAD => Whereabouts::Minimized,
@@ -183,6 +202,12 @@ impl Desk {
             };
             for window in workspace.windows() {
                 let earlier = before.remove(&window.id);
+                let since = opening.get(&window.id).copied().unwrap_or_else(Instant::now);
+                let is_new = earlier.is_none() && whereabouts == Whereabouts::Shown;
+                if is_new && window.is_opening() && since.elapsed() < OPENING {
+                    self.opening.insert(window.id, since);
+                    continue;
+                }
                 let client =
                     window.describe(whereabouts, earlier.as_ref().map(|it| &*it.client), &all);
                 has_moved |=
@@ -198,7 +223,13 @@ impl Desk {
                 let (workspace, is_floating) = (workspace.name().into(), window.is_floating());
                 self.known.insert(
                     window.id,
-                    Known { client, workspace, is_floating, was_written: false },
+                    Known {
+                        frame: client.frame,
+                        client,
+                        workspace,
+                        is_floating,
+                        was_written: false,
+                    },
                 );
             }
         }

@@ -91,6 +91,12 @@ impl Node {
         Some(format!("{} {} {serial}", self.make.as_deref()?, self.model.as_deref()?))
     }
 
+    /// Until a new window has drawn at the size that sway gave it, the tree has no border for it,
+    /// and that size would override any that we set.
+    pub fn is_opening(&self) -> bool {
+        self.border == "none" && self.current_border_width == 0
+    }
+
     pub fn is_floating(&self) -> bool {
         self.kind == "floating_con"
     }

@@ -84,7 +84,19 @@ impl Desk {
             Write::WarpPointer(Point { x, y }) => {
                 return Some(format!("seat - cursor set {x} {y};"));
             }
-            Write::Focus(window) => (window, vec!["focus".into()]),
+            Write::Focus(window) => {
+                self.focused = Some(*window);
+                (window, vec!["focus".into()])
+            }
+            Write::Lift(window) if self.focused == Some(*window) => (window, vec!["focus".into()]),
+            // No command raises a window, but the last to join a workspace is on top.
+            Write::Lift(window) => {
+                let known = self.known.get_mut(&window.0).filter(|it| it.is_floating)?;
+                let Rect { x, y, .. } = known.frame;
+                known.was_written = true;
+                let back = format!("move absolute position {x} px {y} px");
+                (window, vec![moving_to(PARKING), moving_to(&known.workspace), back])
+            }
             Write::Park(window) => {
                 let known = self.known.get_mut(&window.0)?;
                 // A workspace has room for one fullscreen window.
@@ -108,6 +120,7 @@ impl Desk {
                 if let Some(Rect { x, y, width, height }) =
                     frame.filter(|_| !known.client.is_fullscreen)
                 {
+                    known.frame = Rect { x, y, width, height };
                     let was_floating = std::mem::replace(&mut known.is_floating, true);
                     steps.push(
                         if *is_tile { "floating enable, border none" } else { "floating enable" }

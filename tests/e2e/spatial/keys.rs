@@ -59,20 +59,29 @@ on_three_desktops!(the_overview_searches_and_a_held_prefix_steps, |session| {
     let app = session.install_app("notes", "Notes");
     let deskhand = arranging(session, "");
     let _windows = open(session, &deskhand, ["apple", "berry", "cherry"]);
-    session.press("Super-Tab");
+    // xfwm4 grabs this key anew a while after the keymap changes. It is won back as Super goes down,
+    // so Tab has to come a moment later, as from a hand.
+    let open_overview = || {
+        session.key_down("Super_L");
+        state(&deskhand);
+        session.press("Tab");
+    };
+    sees(session, "cherry*");
+    open_overview();
+    session.key_up("Super_L");
     deskhand.wait_for_state(|state| state.titles() == ["cherry", "berry", "apple"]);
     session.type_text("appl\n");
     sees(session, "apple*");
 
-    session.key_down("Super_L");
-    session.press("Tab");
+    open_overview();
     deskhand.wait_for_state(|state| state.visible);
     (0..2).for_each(|_| session.press("Tab"));
     deskhand.wait_for_state(|state| state.selected.as_ref() == Some(&state.rows[2].id));
     session.key_up("Super_L");
     sees(session, "berry*");
 
-    session.press("Super-Tab");
+    open_overview();
+    session.key_up("Super_L");
     deskhand.wait_for_state(|state| state.visible);
     session.type_text("note\n");
     app.wait_for_launch();

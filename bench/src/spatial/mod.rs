@@ -38,8 +38,16 @@ impl<'a> Contender<'a> {
             Self { name, probe: Probe::new(session), keys, terminals: RefCell::default() };
         for key in keys {
             session.press(key);
-            (0..PER_ROW).for_each(|_| contender.open(1));
+            for _ in 0..PER_ROW {
+                contender.open(1);
+                // Spatial mode has put it with the other terminals.
+                if name.contains("Deskhand") && key == keys[1] {
+                    contender.probe.press("Super-Shift-2");
+                }
+            }
         }
+        let in_view = session.windows().iter().filter(|window| window.visible).count();
+        assert!(session.desktop() == Desktop::BareX11 || in_view == PER_ROW, "{name}: {in_view}");
         contender
     }
 

@@ -2,7 +2,7 @@
 //!
 //! A key can be grabbed once through the core protocol and once through XInput 2, and the newer grab
 //! wins. So we use whichever is free. The other program may grab again at any time, and so a
-//! contested key is grabbed afresh whenever a modifier goes down or up.
+//! contested key is grabbed afresh whenever a modifier goes down.
 
 use deskhand_desktop::{
     Chord, Claim, Claimed, Clash, Direction, Event, KeyCode, Modifiers, SurfaceEvent, SurfaceId,
@@ -227,7 +227,7 @@ impl X11 {
             return Ok(());
         }
         self.emit(Event::Claimed(Claimed::Modifiers(modifiers)));
-        if Modifiers::SHIFT.contains(before ^ modifiers) {
+        if Modifiers::SHIFT.contains(modifiers - before) {
             Ok(())
         } else {
             claims.renew(&self.server)

@@ -39,8 +39,10 @@ impl Mode {
             Event::Claimed(Claimed::Chord(chord)) => self.pressed(*chord),
             Event::Claimed(Claimed::Modifiers(held)) => {
                 let is_prefix = *held == self.settings().keybinding_preset.prefix();
-                let is_news = self.shell.borrow_mut().follow_modifiers(*held, is_prefix);
-                self.is_dirty.set(self.is_dirty.get() || is_news);
+                let pause = self.shell.borrow_mut().follow_modifiers(*held, is_prefix);
+                self.timers
+                    .modifiers
+                    .set(pause.map(|pause| self.after(pause, |mode| mode.is_dirty.set(true))));
             }
             Event::Claimed(Claimed::Swipe { fingers, direction }) => {
                 swiped(*fingers, *direction)

@@ -78,6 +78,7 @@ struct Timers {
     starting: Cell<Option<Task>>,
     saving: RefCell<Option<Task>>,
     drawing: Cell<Option<Task>>,
+    modifiers: Cell<Option<Task>>,
     pointer_rest: Cell<Option<Task>>,
 }
 

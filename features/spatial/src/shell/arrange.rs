@@ -14,7 +14,7 @@ use super::{
 use crate::settings::RailSide;
 
 const HOVER_DELAY: Duration = Duration::from_millis(250);
-const PREFIX_DELAY: Duration = Duration::from_millis(750);
+pub const PREFIX_DELAY: Duration = Duration::from_millis(750);
 const RAIL_SLIDE: Duration = Duration::from_millis(120);
 /// The hidden rail stays out for this long after the pointer has left it.
 const RAIL_LINGER: Duration = Duration::from_millis(350);

@@ -10,7 +10,10 @@ mod panes;
 mod pointer;
 mod views;
 
-use std::{collections::HashMap, time::Instant};
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
 use deskhand_core::{Host, Result};
 use deskhand_desktop::{Modifiers, Point, SurfaceEvent, SurfaceId};
@@ -130,13 +133,15 @@ impl Shell {
         }
     }
 
-    /// Says whether there is something new to draw or to wait for.
-    pub fn follow_modifiers(&mut self, held: Modifiers, is_prefix: bool) -> bool {
+    /// Says when there will be something new to draw. A chord that follows must not wait for a frame.
+    pub fn follow_modifiers(&mut self, held: Modifiers, is_prefix: bool) -> Option<Duration> {
         // Letting go of Shift in the middle of a chord does not count.
         let is_fresh = held.contains(std::mem::replace(&mut self.modifiers, held));
-        let before =
-            std::mem::replace(&mut self.prefix_since, (is_prefix && is_fresh).then(Instant::now));
-        before != self.prefix_since
+        self.prefix_since = (is_prefix && is_fresh).then(Instant::now);
+        if self.panes.is_shown(Slot::Sheet) || self.pointer.dragged().is_some() {
+            return Some(Duration::ZERO);
+        }
+        self.prefix_since.map(|_| arrange::PREFIX_DELAY)
     }
 
     pub fn key_pressed(&mut self) {

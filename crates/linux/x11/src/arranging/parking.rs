@@ -1,7 +1,8 @@
 //! Parked windows wait on a desktop of their own, which we add after the user's. Moving them off
 //! screen fails, as window managers keep a strip in view.
 //!
-//! The root and each parked window carry a marker, so that any later run can undo it all.
+//! A marker on the root names that desktop, and one on a window says that we have iconified it, so
+//! that any later run can undo it all.
 
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, Window};
 

@@ -90,9 +90,11 @@ fn arranging<'a>(options: &Options, session: &'a Session) -> (Deskhand<'a>, u32,
     let deskhand = session.configured_deskhand(&options.binary, CONFIG);
     deskhand.start();
     let pid = deskhand.status().and_then(|it| it["pid"].as_u64()).expect("a daemon") as u32;
-    // What the palette needs is not spatial mode's.
-    let probe = Probe::new(session);
-    (0..2).for_each(|_| _ = probe.press("Ctrl-Alt-P"));
+    // What the palette needs is not spatial mode's. A probe here would watch, and slow, all that follows.
+    for is_visible in [true, false] {
+        session.press("Ctrl-Alt-P");
+        deskhand.wait_for_state(|state| state.visible == is_visible);
+    }
     wait_for_calm(pid);
     let memory = resident_memory(pid);
     deskhand.run(&["run", "spatial.toggle"]).success();

@@ -29,6 +29,9 @@ pub trait Arranging {
     /// A display that is going away fails it, and never reports that there are no windows.
     fn survey(&self) -> Result<Survey>;
 
+    /// Waits a moment for all writes to be handled, so that the next survey shows them.
+    fn settle(&self);
+
     /// Asks for these in order. A survey tells what came of them.
     fn write(&self, writes: &[Write]);
 

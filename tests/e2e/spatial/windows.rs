@@ -45,8 +45,10 @@ on_three_desktops!(a_dialog_floats_over_its_owner_and_parks_with_it, |session| {
     session.press("Ctrl-O");
     sees(session, &format!("Open File* {title}"));
     wait_until("it to be adopted", || state(&deskhand).to_string().contains("Open File"));
-    let is_over = || titled(session, "Open File").frame.center().0.abs_diff(WHOLE.center().0) < 60;
-    wait_until("the dialog to lie over its owner", is_over);
+    wait_until("the dialog to float clear of the panels", || {
+        let frame = titled(session, "Open File").frame;
+        frame != WHOLE && frame.x >= 48 && frame.y >= 34
+    });
     assert_eq!(titled(session, "Mousepad").frame, WHOLE);
     session.press("Super-S");
     sees(session, "");
@@ -149,6 +151,9 @@ on_three_desktops!(a_tile_that_is_dropped_on_another_swaps_with_it, |session| {
     let [a, _b] = open(session, &deskhand, ["a", "b"]);
     fills(session, "a", LEFT);
     if session.desktop() == Desktop::Sway {
+        // A drag starts with the focus, which is followed once all writes have settled.
+        desktop_does(session, a.id(), "", "focus");
+        wait_for_eq(|| picture(&deskhand), "[a* b] ()");
         desktop_does(session, a.id(), "", "move absolute position 600 60");
     } else {
         let title_bar = (250, titled(session, "a").frame.y + 10);

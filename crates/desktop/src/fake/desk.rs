@@ -188,6 +188,10 @@ impl Arranging for FakeDesk {
         Ok(Survey { is_busy: !self.waiting.borrow().is_empty(), summoned, ..now.clone() })
     }
 
+    fn settle(&self) {
+        self.carry_out(usize::MAX);
+    }
+
     fn write(&self, writes: &[Write]) {
         self.written.borrow_mut().extend_from_slice(writes);
         let clients = self.now.borrow().clients.clone();

@@ -48,6 +48,9 @@ impl Arranging for Wayland {
         self.state.borrow_mut().sway.as_mut().map_or(Ok(Survey::default()), Sway::survey)
     }
 
+    /// sway answers a command when it has run it.
+    fn settle(&self) {}
+
     fn write(&self, writes: &[Write]) {
         self.with_sway(|sway| sway.write(writes));
         self.state.borrow_mut().desk_changed(Change::Any);

@@ -63,6 +63,7 @@ pub fn recover_windows(paths: &Paths, arranging: &dyn Arranging) -> bool {
 }
 
 pub fn give_back(arranging: &dyn Arranging, ways: &[WayBack], file: &Path) {
+    arranging.settle();
     let survey = arranging.survey().unwrap_or_default();
     let primary = survey.monitors.iter().find(|it| it.is_primary).or(survey.monitors.first());
     let (mut writes, mut manners) = (Vec::new(), Vec::new());
@@ -74,10 +75,13 @@ pub fn give_back(arranging: &dyn Arranging, ways: &[WayBack], file: &Path) {
         };
         manners.push((client.id, way.manner.clone()));
         let own = survey.monitors.iter().find(|monitor| monitor.id == way.monitor);
-        if let (Some(monitor), Whereabouts::Parked) = (own.or(primary), client.whereabouts) {
+        let is_stranded = client.whereabouts == Whereabouts::Shown
+            && survey.monitors.iter().all(|it| it.frame.intersection(client.frame).is_none());
+        let is_away = client.whereabouts == Whereabouts::Parked || is_stranded;
+        if let Some(monitor) = own.or(primary).filter(|_| is_away) {
             let centred = monitor.work_area.centred(client.frame.size());
             let frame = match (own, way.frame) {
-                (Some(_), None) => None,
+                (Some(own), None) if own.frame.holds(client.frame.centre()) => None,
                 (Some(own), Some(frame)) if own.frame.holds(frame.centre()) => Some(frame),
                 _ => Some(centred),
             };

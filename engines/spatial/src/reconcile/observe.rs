@@ -82,6 +82,8 @@ impl World {
             let mut closed: Vec<_> =
                 self.entries.keys().copied().filter(|it| !is_open(it)).collect();
             closed.sort_unstable_by_key(|window| window.0);
+            // When several close at once, the window manager may pass the keyboard to none.
+            self.focus.insists |= survey.focused.is_none_or(|window| closed.contains(&window));
             for window in closed {
                 self.entries.remove(&window);
                 self.model.dismiss(window);

@@ -212,3 +212,17 @@ fn a_floating_window_that_was_pushed_off_the_display_comes_back_when_it_is_used(
     it.run("tab.3");
     assert_eq!(it.test.desktop.desk.client(WindowId(3)).unwrap().frame.right(), 1016);
 }
+
+#[test]
+fn a_window_on_a_display_that_has_just_gone_is_in_reach_after_the_end() {
+    let it = with_three_notes("");
+    let desk = &it.test.desktop.desk;
+    desk.change(|now| {
+        let frame = now.monitors[0].frame.moved(2000, 0);
+        now.monitors[0] =
+            Monitor { id: "two".into(), frame, work_area: frame, ..now.monitors[0].clone() };
+    });
+    it.test.host.ending.notify();
+    assert_eq!(it.shown(), ["a", "b", "c"]);
+    assert!(desk.now.borrow().clients.iter().all(|client| client.frame.x >= 2000));
+}

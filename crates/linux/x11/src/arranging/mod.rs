@@ -97,6 +97,15 @@ impl Arranging for X11 {
         })
     }
 
+    fn settle(&self) {
+        let Some(desk) = &mut *self.desk.borrow_mut() else { return };
+        // With no earlier survey to stand in, the next puts nothing off.
+        (desk.last, desk.monitors) = (Survey::default(), None);
+        desk.leavers.clear();
+        desk.tracked.iter_mut().for_each(|tracked| tracked.is_stale = true);
+        let _reported_by_the_survey = desk.barrier.wait(&self.server);
+    }
+
     fn write(&self, writes: &[Write]) {
         let Some(desk) = &mut *self.desk.borrow_mut() else { return };
         // The next `wait` reports a lost display.

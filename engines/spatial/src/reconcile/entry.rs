@@ -53,7 +53,7 @@ pub struct Entry {
     attempts: u8,
     written_at: Duration,
     has_obeyed: bool,
-    /// It was seen unminimized since it last had no place.
+    /// If it is minimized now, no settled survey has shown that yet.
     has_been_up: bool,
     /// It has left a place that it had taken.
     has_strayed: bool,
@@ -155,6 +155,7 @@ impl Entry {
     /// Draws conclusions from a survey that is not busy.
     pub fn review(&mut self, is_held: bool, now: Duration) {
         let was_written = std::mem::take(&mut self.is_in_flight);
+        self.has_been_up &= self.client.whereabouts != Whereabouts::Minimized;
         let Some(asked) = self.asked else { return };
         if self.has_reached(asked) {
             (self.has_obeyed, self.is_left_alone) = (true, false);

@@ -59,8 +59,9 @@ impl World {
         let has_arrived = survey.focused == model.focus.window;
         let is_over =
             keeper.expected_by.take_if(|deadline| has_arrived || *deadline <= now).is_some();
-        // The keyboard is with nobody, as when a window closed just as it was to get it.
-        if is_over && !has_arrived && survey.focused.is_none() {
+        // The keyboard is where it was, or with nobody, as when a window closed just as it was to
+        // get it.
+        if is_over && !has_arrived && survey.focused == keeper.left_behind {
             keeper.has_asked_again ^= true;
             keeper.insists |= keeper.has_asked_again;
         } else if is_over {

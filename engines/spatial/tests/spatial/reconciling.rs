@@ -233,3 +233,21 @@ fn a_row_slides_in_unless_the_desktop_is_slow() {
     }
     assert_eq!(tops(&it), [40, 8]);
 }
+
+#[test]
+fn a_modal_dialog_that_is_minimized_alone_comes_back_since_it_has_no_tab() {
+    let mut it = Bench::new(with_layout("column"), 1, 1);
+    it.open(dialog(2, 1, true));
+    it.change(2, |client| client.whereabouts = Whereabouts::Minimized);
+    assert_eq!(it.shown(), [1, 2]);
+}
+
+#[test]
+fn a_focus_that_has_stayed_behind_is_asked_for_again() {
+    let mut it = Bench::new(with_layout("column"), 1, 2);
+    it.world.run(StepTab(1));
+    it.write();
+    it.desk.change(|now| now.focused = Some(WindowId(2)));
+    it.settle();
+    assert_eq!(it.desk.now.borrow().focused, Some(WindowId(1)));
+}

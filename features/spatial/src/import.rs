@@ -17,7 +17,7 @@ use serde_json::{Map, Value, json};
 use crate::{
     SpatialSettings, actions,
     keymap::{Binding, Keymap, parse_chord},
-    settings::{Preset, SymbolName},
+    settings::{Preset, SymbolName, with_records},
 };
 
 const USUAL_PATH: &str = "~/.config/spacial-shell/config.toml";
@@ -197,18 +197,10 @@ impl Import {
             );
             sound.extend(is_sound.then_some(Value::Object(fields)));
         }
-        self.edits.push(Edit::new(&[SpatialSettings::TABLE, key], move |ours| {
-            let mut all = ours.and_then(|it| it.as_array().cloned()).unwrap_or_default();
-            let identity =
-                |record: &Value| record.get("id").or(record.get("name")).unwrap_or(record).clone();
-            for record in sound {
-                match all.iter_mut().find(|earlier| identity(earlier) == identity(&record)) {
-                    Some(earlier) => *earlier = record,
-                    None => all.push(record),
-                }
-            }
-            (!all.is_empty()).then(|| all.into())
-        }));
+        let identity =
+            |record: &Value| record.get("id").or(record.get("name")).unwrap_or(record).clone();
+        let put = move |ours| with_records(ours, sound, identity);
+        self.edits.push(Edit::new(&[SpatialSettings::TABLE, key], put));
     }
 }
 

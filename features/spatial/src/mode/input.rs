@@ -10,7 +10,7 @@ use deskhand_spatial_engine::{Command, RowCommand};
 use serde_json::Value;
 
 use super::Mode;
-use crate::{SpatialSettings, pointer_focus, shell::Intent};
+use crate::{SpatialSettings, pointer_focus, settings::with_records, shell::Intent};
 
 /// They close the map and the cheat sheet, which do not take the keyboard.
 const CLOSING_KEYS: [Chord; 2] = [plain(Key::Escape), plain(Key::Enter)];
@@ -94,16 +94,8 @@ impl Mode {
                 Intent::Call(id) => host.run(id, Args::default(), Caller::Palette).await.map(drop),
                 Intent::EditLayout(name) => mode.edit_layout(&name),
                 Intent::SaveLayout(id, record) => {
-                    let own_id = id.clone();
-                    let put = move |layouts: Option<Value>| {
-                        let mut layouts =
-                            layouts.and_then(|it| it.as_array().cloned()).unwrap_or_default();
-                        match layouts.iter_mut().find(|layout| layout["id"] == own_id) {
-                            Some(earlier) => *earlier = record,
-                            None => layouts.push(record),
-                        }
-                        Some(layouts.into())
-                    };
+                    let identity = |layout: &Value| layout["id"].clone();
+                    let put = move |layouts| with_records(layouts, [record], identity);
                     host.service::<LiveConfig>()
                         .edit(&[SpatialSettings::TABLE, "layout"], put)
                         .await?;

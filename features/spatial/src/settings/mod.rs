@@ -10,6 +10,7 @@ use deskhand_spatial_engine::{Insets, Layout, Options, Pattern, Rule, Rules, See
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::Value;
 pub use values::*;
 
 use crate::keymap::Keymap;
@@ -265,4 +266,20 @@ impl SpatialSettings {
         }
         (layouts, flaws)
     }
+}
+
+/// For an edit of a list in the file: each record replaces the one with its identity, or is added.
+pub fn with_records(
+    list: Option<Value>,
+    records: impl IntoIterator<Item = Value>,
+    identity: impl Fn(&Value) -> Value,
+) -> Option<Value> {
+    let mut all = list.and_then(|it| it.as_array().cloned()).unwrap_or_default();
+    for record in records {
+        match all.iter_mut().find(|earlier| identity(earlier) == identity(&record)) {
+            Some(earlier) => *earlier = record,
+            None => all.push(record),
+        }
+    }
+    (!all.is_empty()).then(|| all.into())
 }

@@ -8,14 +8,14 @@ use std::{
 };
 
 use async_channel::{Receiver, WeakSender};
-use deskhand_desktop::{Desktop, Event, Look};
+use deskhand_desktop::{Desktop, Event, Look, Offer};
 use futures_lite::FutureExt;
 
 use crate::{
     Broadcast, Error, ErrorKind, Events, Registration, Result, Signal,
     command::Registry,
     config::Config,
-    palette::{Notice, Palette},
+    palette::{Notice, Palette, Question},
     paths::Paths,
     provider::Provider,
     signal::Roster,
@@ -159,6 +159,21 @@ impl Host {
             }
         });
         task.detach();
+    }
+
+    /// Puts `offer` on the clipboard, hides the palette and says so.
+    pub fn copy(&self, offer: Offer) -> Result<()> {
+        self.desktop.display.clipboard.set(offer)?;
+        self.palette().hide();
+        self.palette().notify(Notice::success("Copied"));
+        Ok(())
+    }
+
+    /// Asks before something that cannot be taken back, and fails as cancelled unless told to go on.
+    pub async fn confirm(&self, title: String, body: &str, verb: &str) -> Result<()> {
+        let answers = vec!["Cancel".into(), verb.into()];
+        let answer = self.palette().ask(Question { title, body: body.into(), answers, default: 1 });
+        (answer.await == Some(1)).then_some(()).ok_or_else(Error::cancelled)
     }
 
     pub fn report(&self, error: &Error) {

@@ -2,17 +2,39 @@
 
 use std::rc::Rc;
 
+use deskhand_desktop::Size;
 /// The line drawings that Deskhand carries.
 pub use lucide_icons::Icon as Symbol;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Icon {
     Symbol(Symbol),
+    /// The same without its tile, for rows that are content rather than commands.
+    Plain(Symbol),
     /// A name in the user's icon theme, or an absolute path.
     Themed(Rc<str>),
     /// The first letter of the row's title on a tile, as a [`Themed`](Self::Themed) icon that
     /// cannot be found is drawn too.
     Initial,
+    /// A swatch of red, green, blue and alpha.
+    Color([u8; 4]),
+    Drawn(Rc<dyn Drawing>),
+}
+
+/// A picture that a feature supplies itself.
+pub trait Drawing {
+    /// No larger than `room`. It is called in each frame, and never waits.
+    fn get(&self, room: Size) -> IconLookup;
+}
+
+impl Icon {
+    /// As the config names one; `None` if it is blank.
+    pub fn chosen(written: &str) -> Option<Self> {
+        let file =
+            written.starts_with('~').then(|| crate::paths::from_home(written).ok()).flatten();
+        let name = file.as_ref().map_or(written.trim().into(), |file| file.to_string_lossy());
+        (!name.is_empty()).then(|| Self::Themed(name.into()))
+    }
 }
 
 impl From<Symbol> for Icon {
@@ -21,10 +43,10 @@ impl From<Symbol> for Icon {
     }
 }
 
-/// A square picture in rows of `0xAARRGGBB` with premultiplied alpha.
+/// A picture in rows of `0xAARRGGBB` with premultiplied alpha.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bitmap {
-    pub side: u32,
+    pub size: Size,
     pub pixels: Box<[u32]>,
     /// Only its alpha counts: it is drawn in the colour of the text.
     pub symbolic: bool,

@@ -19,6 +19,11 @@ pub fn to_command(id: &str) -> String {
     format!("deskhand://command/{}", utf8_percent_encode(id, ESCAPED))
 }
 
+/// The id of the command that a link would run.
+pub fn command_of(link: &str) -> Option<String> {
+    Link::parse(link).ok().map(|link| link.command)
+}
+
 struct Link {
     command: String,
     fallback_text: Option<String>,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use deskhand_desktop::Modifiers;
 
-use crate::{icon::Symbol, screen::Screen, tasks::LocalFuture};
+use crate::{Registration, icon::Symbol, screen::Screen, tasks::LocalFuture};
 
 /// All but [`refresh`](Self::refresh), [`redraw`](Self::redraw), [`notify`](Self::notify) and
 /// [`set_banner`](Self::set_banner) take effect at once, and are for commands and actions: a
@@ -32,6 +32,9 @@ pub trait Palette {
 
     /// Gives the keyboard back to the window that had it, and forgets the visit.
     fn hide(&self);
+
+    /// Hides it until the result is dropped, and then shows it as it was.
+    fn step_aside(&self) -> Registration;
 
     fn is_visible(&self) -> bool;
 

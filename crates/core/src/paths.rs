@@ -18,6 +18,8 @@ pub const FOLDER: &str = if cfg!(debug_assertions) { "deskhand-dev" } else { "de
 pub struct Paths {
     /// What the user chose.
     pub config: PathBuf,
+    /// What the user made.
+    pub data: PathBuf,
     /// What is learned.
     pub state: PathBuf,
     /// What can be rebuilt.
@@ -29,13 +31,19 @@ impl Paths {
         let base = base_folders()?;
         Ok(Self {
             config: base.config_dir().join(FOLDER),
+            data: base.data_dir().join(FOLDER),
             state: base.state_dir().unwrap_or_else(|| base.data_dir()).join(FOLDER),
             cache: base.cache_dir().join(FOLDER),
         })
     }
 
     pub fn under(root: &Path) -> Self {
-        Self { config: root.join("config"), state: root.join("state"), cache: root.join("cache") }
+        Self {
+            config: root.join("config"),
+            data: root.join("data"),
+            state: root.join("state"),
+            cache: root.join("cache"),
+        }
     }
 
     pub fn config_file(&self) -> PathBuf {
@@ -50,6 +58,12 @@ impl Paths {
 /// The user's own folders for config, data and so on, which all programs share.
 pub fn base_folders() -> Result<impl BaseStrategy> {
     etcetera::choose_base_strategy().map_err(|_| Error::failed("There is no home folder; set HOME"))
+}
+
+/// A path as users write it, where `~` is the home folder and a relative one starts there.
+pub fn from_home(written: &str) -> Result<PathBuf> {
+    let rest = if written == "~" { "" } else { written.strip_prefix("~/").unwrap_or(written) };
+    Ok(base_folders()?.home_dir().join(rest))
 }
 
 /// Makes a folder, and any above it, for this user alone.

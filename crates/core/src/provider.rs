@@ -34,6 +34,11 @@ pub trait Provider {
         Vec::new()
     }
 
+    /// What Tab does at the root, on a row that has no fields.
+    fn flip(&self) -> Option<Action> {
+        None
+    }
+
     fn drag(&self, _command: &Command) -> Option<Offer> {
         None
     }

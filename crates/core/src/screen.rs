@@ -7,8 +7,11 @@ use futures_lite::FutureExt;
 
 use crate::{
     Host, Result,
-    command::{Arg, Args, Caller},
+    command::{Arg, Args, Caller, Command, prompt},
+    form::Field,
     icon::Icon,
+    palette::{Entrance, Opening},
+    preview::Preview,
     tasks::LocalFuture,
 };
 
@@ -19,13 +22,19 @@ use crate::{
 pub trait Screen {
     fn traits(&self) -> Traits;
 
-    /// `filter` is a position in [`Traits::filters`].
-    fn search(&mut self, query: &str, filter: usize) -> Vec<Section>;
+    /// The filter is a position in [`Traits::filters`].
+    fn search(&mut self, _query: &str, _filter: usize) -> Vec<Section> {
+        Vec::new()
+    }
 
-    fn row(&self, index: usize) -> Row;
+    fn row(&self, _index: usize) -> Row {
+        Row::default()
+    }
 
     /// Where the row with this id is now, so that the selection can follow it through a refresh.
-    fn position(&self, id: &str) -> Option<usize>;
+    fn position(&self, _id: &str) -> Option<usize> {
+        None
+    }
 
     /// What can be done with a row, or with none when the list is empty. Enter runs the first,
     /// and Ctrl+Enter the second unless another has that chord.
@@ -45,14 +54,47 @@ pub trait Screen {
     fn drag(&self, _index: usize) -> Option<Offer> {
         None
     }
+
+    /// For [`Layout::Split`] and [`Layout::Detail`].
+    fn preview(&self, _index: Option<usize>) -> Option<Preview> {
+        None
+    }
+
+    /// The rows are still those of an earlier query, so keys that would act on one wait.
+    fn is_searching(&self) -> bool {
+        false
+    }
+
+    /// What Tab does on a row that has no fields.
+    fn flip(&self) -> Option<Action> {
+        None
+    }
+
+    /// A screen that has any is a form, and shows nothing else.
+    fn fields(&self) -> Vec<Field> {
+        Vec::new()
+    }
 }
 
-/// How a screen presents itself.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Layout {
+    #[default]
+    List,
+    /// The list, and beside it a preview. A click only selects.
+    Split,
+    /// The rows' icons, in so many columns.
+    Grid(usize),
+    /// A preview alone, with no query.
+    Detail,
+}
+
+/// How a screen presents itself. It is asked again after each search.
+#[derive(Clone, Default)]
 pub struct Traits {
     /// Named in the footer.
     pub title: String,
     pub icon: Option<Icon>,
+    pub layout: Layout,
     /// In the empty search field.
     pub placeholder: String,
     /// In place of an empty list.
@@ -81,7 +123,7 @@ impl Section {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Row {
     pub id: String,
     pub title: String,
@@ -140,11 +182,33 @@ impl Action {
 
     /// Puts `text` on the clipboard, hides the palette and says so.
     pub fn copy(title: impl Into<String>, text: String) -> Self {
+        Self::new(title, async move |Input { host, .. }| host.copy(Offer::text(&text)))
+    }
+
+    /// Opens a screen over the one in front. `origin` names it in `palette.state`.
+    pub fn push<S: Screen + 'static>(
+        title: impl Into<String>,
+        origin: &'static str,
+        screen: impl Fn(&Host) -> S + 'static,
+    ) -> Self {
         Self::new(title, async move |Input { host, .. }| {
-            host.desktop.display.clipboard.set(Offer::text(&text))?;
-            host.palette().hide();
-            host.palette().notify(crate::palette::Notice::success("Copied"));
+            let (origin, screen, query) = (origin.into(), Box::new(screen(&host)), String::new());
+            let entrance = Entrance::Push;
+            host.palette().open(Opening { origin, screen, entrance, query, in_fields: false });
             Ok(())
+        })
+    }
+
+    /// Asks for the arguments of `command` first, unless its row has given them.
+    pub fn after_arguments_of(self, command: &Rc<Command>) -> Self {
+        let (command, title) = (command.clone(), self.title.clone());
+        Self::new(title, async move |input: Input| {
+            if !command.needs_form() && input.args.first_missing(&command.args).is_none() {
+                return self.run(input).await;
+            }
+            let (command, given, submit) = (command.clone(), input.args.clone(), self.clone());
+            let form = move |_: &Host| prompt::form(&command, &given, submit.clone());
+            Self::push("", "arguments", form).run(input).await
         })
     }
 

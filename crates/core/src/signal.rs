@@ -67,6 +67,15 @@ impl<T: 'static> Broadcast<T> {
         self.0.add(Rc::new(hear))
     }
 
+    /// All news from now on, for as long as the registration is kept.
+    pub fn listen(&self) -> (async_channel::Receiver<T>, Registration)
+    where
+        T: Clone,
+    {
+        let (tell, heard) = async_channel::unbounded();
+        (heard, self.subscribe(move |news| drop(tell.try_send(news.clone()))))
+    }
+
     pub fn send(&self, news: &T) {
         self.0.members().iter().for_each(|hear| hear(news));
     }
@@ -79,6 +88,12 @@ pub struct Signal(Roster<dyn Fn()>);
 impl Signal {
     pub fn subscribe(&self, changed: impl Fn() + 'static) -> Registration {
         self.0.add(Rc::new(changed))
+    }
+
+    /// For a subscriber that holds the registration itself.
+    pub fn call<S: 'static>(&self, me: &Weak<S>, changed: fn(&S)) -> Registration {
+        let me = me.clone();
+        self.subscribe(move || me.upgrade().iter().for_each(|me| changed(me)))
     }
 
     pub fn notify(&self) {

@@ -3,7 +3,7 @@
 use std::{
     cell::{Cell, Ref, RefCell},
     fs,
-    io::{self, Write},
+    io::{self, Read, Write},
     path::{Path, PathBuf},
     rc::Rc,
     thread::JoinHandle,
@@ -17,6 +17,27 @@ use crate::{Error, Host, Result, paths::create_private_folder, tasks::with_resul
 /// Seconds since 1970.
 pub fn now() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs())
+}
+
+/// A text file of the user's, without a byte order mark. The error says what is wrong with "it".
+pub fn read_text(path: &Path, limit: usize) -> Result<String, String> {
+    let mut text = String::new();
+    // Opening a pipe would wait for ever.
+    let opened = path.metadata().and_then(|it| {
+        if it.is_file() { fs::File::open(path) } else { Err(io::Error::other("not a file")) }
+    });
+    match opened.and_then(|file| file.take(limit as u64 + 1).read_to_string(&mut text)) {
+        Ok(length) if length <= limit && !text.contains('\0') => {
+            Ok(text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text))
+        }
+        _ if path.metadata().is_ok_and(|it| it.len() > limit as u64) => {
+            Err(format!("it is over {} MB. Shorten it", limit >> 20))
+        }
+        Err(error) if error.kind() != io::ErrorKind::InvalidData => {
+            Err(format!("it cannot be read: {error}"))
+        }
+        _ => Err("it is not UTF-8 text. Save it as UTF-8".into()),
+    }
 }
 
 /// Replaces a file so that a crash leaves the old content or the new. A symlink stays a symlink,

@@ -11,7 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use async_channel::Receiver;
+use async_channel::{Receiver, Sender};
 use async_task::Runnable;
 use deskhand_desktop::Watch;
 use futures_lite::FutureExt;
@@ -73,6 +73,15 @@ impl Tasks {
         })
     }
 
+    /// `None` if `future` takes longer.
+    pub async fn within<T>(&self, limit: Duration, future: impl Future<Output = T>) -> Option<T> {
+        let too_late = async {
+            self.sleep(limit).await;
+            None
+        };
+        async { Some(future.await) }.or(too_late).await
+    }
+
     /// Brings what a watch tells on its own thread to `hear` on this one, until it is dropped.
     pub fn follow<T: Send + 'static>(
         &self,
@@ -94,11 +103,7 @@ impl Tasks {
         if changes.recv().await.is_err() {
             return false;
         }
-        let silence = || async {
-            self.sleep(quiet).await;
-            false
-        };
-        while async { changes.recv().await.is_ok() }.or(silence()).await {}
+        while let Some(Ok(())) = self.within(quiet, changes.recv()).await {}
         true
     }
 
@@ -113,6 +118,25 @@ impl Tasks {
     pub fn until_next_timer(&self) -> Option<Duration> {
         let timers = self.timers.borrow();
         timers.keys().next().map(|(due, _)| due.saturating_duration_since(Instant::now()))
+    }
+}
+
+/// Lets tasks take turns at something that spans an `await`.
+pub struct Lock(Sender<()>, Receiver<()>);
+
+impl Default for Lock {
+    fn default() -> Self {
+        let (sender, receiver) = async_channel::bounded(1);
+        Self(sender, receiver)
+    }
+}
+
+impl Lock {
+    /// It is held until the result is dropped.
+    pub async fn take(&self) -> Registration {
+        let _never_closed = self.0.send(()).await;
+        let held = self.1.clone();
+        Registration::on_drop(move || held.try_recv().unwrap_or_default())
     }
 }
 

@@ -126,7 +126,7 @@ impl TestHost {
     pub fn call(&self, id: &str, args: Args, yes: bool) -> Result<Value> {
         let (items, _streamed) = async_channel::unbounded();
         let (_connection, connected) = async_channel::bounded(1);
-        self.run(id, args, Caller::Client(Client { yes, items, connected }))
+        self.run(id, args, Caller::Client(Client { yes, folder: None, items, connected }))
     }
 
     #[track_caller]
@@ -196,6 +196,10 @@ impl Palette for RecordedPalette {
 
     fn hide(&self) {
         self.visible.set(false);
+    }
+
+    fn step_aside(&self) -> Registration {
+        Registration::keeping(())
     }
 
     fn is_visible(&self) -> bool {

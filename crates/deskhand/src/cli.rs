@@ -110,7 +110,7 @@ pub enum Subcommand {
     /// Print the man page, for `man -l -`
     Man,
     #[command(name = deskhand_services::RASTERISER_ARGUMENT, hide = true)]
-    RasteriseIcons { pixels: u32 },
+    Rasterise,
 }
 
 #[derive(clap::Subcommand)]

@@ -121,7 +121,8 @@ pub fn query(text: &str, json: bool) -> Result<ExitCode> {
 
 pub fn run(id: &str, arguments: Vec<(String, String)>, json: bool, yes: bool) -> Result<()> {
     let args = arguments.into_iter().fold(Args::default(), |args, (name, it)| args.with(&name, it));
-    match connect()?.call(&Request { yes, ..request(id, args) }, print)? {
+    let cwd = std::env::current_dir().ok().and_then(|it| it.into_os_string().into_string().ok());
+    match connect()?.call(&Request { yes, cwd, ..request(id, args) }, print)? {
         result if json => print(result),
         Value::Null => Ok(()),
         result => print(plain(&result)),

@@ -70,7 +70,10 @@ impl EventLoop {
                     Event::Surface(surface, event) => ui.handle(surface, event),
                     Event::WindowsChanged => host.windows_changed.notify(),
                     Event::KeyContextChanged => host.key_context_changed.notify(),
-                    Event::DeskChanged(_) | Event::PointerStirred | Event::Claimed(_) => {}
+                    Event::DeskChanged(_)
+                    | Event::PointerStirred
+                    | Event::Claimed(_)
+                    | Event::Clipboard(_) => {}
                 }
                 // What one key starts, such as another screen, is there for the next.
                 has_worked |= host.tasks.run_ready();

@@ -30,6 +30,12 @@ const FEATURES: &[Feature] = &[
     deskhand_windows::FEATURE,
     deskhand_launcher::FEATURE,
     deskhand_keys::FEATURE,
+    deskhand_clipboard::SWITCH,
+    deskhand_clipboard::HISTORY,
+    deskhand_snippets::FEATURE,
+    deskhand_quicklinks::FEATURE,
+    deskhand_custom::FEATURE,
+    deskhand_emoji::FEATURE,
     deskhand_spatial::SWITCH,
     deskhand_spatial::MODE,
 ];
@@ -69,8 +75,8 @@ fn run(subcommand: Option<Subcommand>) -> Result<ExitCode> {
             print_bytes(&script)?;
         }
         Some(Subcommand::Man) => print_bytes(&cli::man_page().map_err(output::unwritable)?)?,
-        Some(Subcommand::RasteriseIcons { pixels }) => {
-            deskhand_services::serve_as_rasteriser(pixels).map_err(output::unwritable)?;
+        Some(Subcommand::Rasterise) => {
+            deskhand_services::serve_as_rasteriser().map_err(output::unwritable)?;
         }
     }
     Ok(ExitCode::SUCCESS)

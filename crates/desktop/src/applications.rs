@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use crate::{Finding, Result, Watch};
+use crate::{Finding, Job, Result, RunningJob, Watch};
 
 /// Installed applications. Every call may wait for the disk or for another program.
 pub trait Applications: Send + Sync {
@@ -22,6 +22,9 @@ pub trait Applications: Send + Sync {
 
     /// Starts a program, with its arguments, in the same way. No shell reads them.
     fn run(&self, command: &[String]) -> Result<()>;
+
+    /// Starts a program in the same way, and follows it.
+    fn start(&self, job: &Job) -> Result<RunningJob>;
 
     /// Opens the file manager with `path` selected.
     fn reveal(&self, path: &Path) -> Result<()>;

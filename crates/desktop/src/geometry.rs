@@ -36,10 +36,16 @@ impl Direction {
 }
 
 /// A size in device pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Size {
     pub width: u32,
     pub height: u32,
+}
+
+impl Size {
+    pub fn square(side: u32) -> Self {
+        Self { width: side, height: side }
+    }
 }
 
 /// A rectangle in device pixels.

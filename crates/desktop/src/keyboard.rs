@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use crate::{Chord, Direction, Key, Modifiers, Result};
 
 /// Global keys, and the user's layouts.
@@ -19,6 +21,10 @@ pub trait Keyboard {
     /// For each of the user's layouts, the unshifted character on each typing key. The lists have
     /// one length and one order of keys; a key with no character holds `'\0'`.
     fn layouts(&self) -> Vec<Vec<char>>;
+
+    /// Tells whether the keyboard and the pointer have been left alone for `time`; `None` where
+    /// the desktop does not say.
+    fn idle_gauge(&self, time: Duration) -> Option<Box<dyn Fn() -> bool>>;
 }
 
 /// The input that a mode takes for itself.

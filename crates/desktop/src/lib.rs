@@ -10,8 +10,10 @@ mod applications;
 mod arranging;
 mod chord;
 mod clipboard;
+mod controls;
 mod geometry;
 mod input_method;
+mod jobs;
 mod keyboard;
 mod login;
 mod remapping;
@@ -29,8 +31,10 @@ pub use applications::*;
 pub use arranging::*;
 pub use chord::*;
 pub use clipboard::*;
+pub use controls::*;
 pub use geometry::*;
 pub use input_method::*;
+pub use jobs::*;
 pub use keyboard::*;
 pub use login::*;
 pub use remapping::*;
@@ -45,6 +49,7 @@ pub struct Desktop {
     pub applications: Arc<dyn Applications>,
     pub appearance: Arc<dyn Appearance>,
     pub accessibility: Rc<dyn Accessibility>,
+    pub controls: Arc<dyn Controls>,
     pub login: Arc<dyn Login>,
     pub input_method: Arc<dyn InputMethod>,
 }
@@ -90,6 +95,7 @@ pub enum Event {
     DeskChanged(Change),
     PointerStirred,
     Claimed(Claimed),
+    Clipboard(ClipboardEvent),
 }
 
 /// One line of `deskhand doctor`.
@@ -129,6 +135,11 @@ pub enum Error {
     ChordTaken(Chord),
     #[error("That window has closed")]
     WindowGone,
+    #[error("Something else was copied meanwhile")]
+    ClipboardChanged,
+    /// With the limit, in bytes.
+    #[error("The clipboard holds more than the {} KB that fit", .0 / 1024)]
+    ClipboardOver(usize),
     #[error("{0}")]
     Failed(String),
 }

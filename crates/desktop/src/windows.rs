@@ -1,4 +1,4 @@
-use crate::{Pending, Result};
+use crate::{Focus, Pending, Result};
 
 /// Other programs' windows.
 pub trait Windows {
@@ -8,6 +8,14 @@ pub trait Windows {
     /// The normal windows of all workspaces, the most recently focused first. This is on the path
     /// from the hotkey to the first frame, so it is quick.
     fn list(&self) -> Vec<Window>;
+
+    /// Any one window, even of a kind that is not listed; `None` once it has closed.
+    fn describe(&self, window: WindowId) -> Option<Window> {
+        self.list().into_iter().find(|it| it.id == window)
+    }
+
+    /// All that a window's program is known by.
+    fn focus_of(&self, window: Window) -> Focus;
 
     /// The window that has the keyboard or, while one of our surfaces does, that had it last.
     fn focused(&self) -> Option<WindowId>;

@@ -44,6 +44,7 @@ pub fn is_wayland() -> bool {
 pub fn connect(watchdog: &Watchdog) -> Result<Desktop> {
     Ok(Desktop {
         display: display(watchdog)?,
+        controls: deskhand_freedesktop::controls(),
         login: deskhand_freedesktop::login(),
         input_method: deskhand_freedesktop::input_method(),
         applications: applications(),

@@ -2,11 +2,26 @@
 //! user and ends with its last.
 
 mod app_index;
+mod app_list;
 mod attendance;
+pub mod collection;
+mod delivery;
 mod icons;
+mod key_stream;
+pub mod opener;
+mod pasteboard;
+mod pictures;
 mod placement;
+mod rasteriser;
+pub mod templates;
 
 pub use app_index::AppIndex;
+pub use app_list::AppList;
 pub use attendance::Attendance;
-pub use icons::{Icons, RASTERISER_ARGUMENT, serve_as_rasteriser};
+pub use delivery::{Delivery, PasteKeys, Target};
+pub use icons::{Icons, Pack, digest};
+pub use key_stream::{KeyStream, Listener, RunningEngine, Turn};
+pub use pasteboard::Pasteboard;
+pub use pictures::Pictures;
 pub use placement::{Placement, has_parking_record, recover_windows};
+pub use rasteriser::{RASTERISER_ARGUMENT, Rasteriser, serve_as_rasteriser};

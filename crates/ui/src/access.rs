@@ -19,6 +19,8 @@ pub struct Description {
     pub detail: String,
     /// It has the keyboard.
     pub focused: bool,
+    /// Of a switch.
+    pub is_on: Option<bool>,
     pub choice: Option<Choice>,
     pub entry: Option<Entry>,
 }
@@ -111,7 +113,12 @@ fn node<T>(region: &Region<T>, description: &Description) -> Node {
         node.set_selected(choice.selected);
         node.set_position_in_set(choice.position);
     }
-    if description.choice.is_some() || description.role == Role::Button {
+    if let Some(is_on) = description.is_on {
+        node.set_toggled(is_on.into());
+    }
+    if description.choice.is_some()
+        || matches!(description.role, Role::Button | Role::CheckBox | Role::ComboBox)
+    {
         node.add_action(Action::Click);
     }
     if description.choice.is_some() || description.entry.is_some() || description.focused {

@@ -1,15 +1,19 @@
-//! One line of text with a caret, a selection and undo. It knows nothing of how it is drawn.
+//! Text with a caret, a selection and undo. Of how it is drawn, it knows only where lines wrap.
 
 use std::{cell::Cell, ops::Range, rc::Rc};
 
+use deskhand_core::preview::Passage;
 use deskhand_desktop::{Chord, Key, Modifiers};
 use unicode_bidi::Direction;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::text::on_one_line;
+use crate::{text::on_one_line, widgets::Scroller};
 
 /// As much as a link may carry.
 pub const MAX_BYTES: usize = 64 * 1024;
+
+/// Where there can be several lines: as much as the config can hold.
+pub const MAX_BYTES_IN_LINES: usize = 2 * 1024 * 1024;
 
 const MAX_UNDO_STEPS: usize = 100;
 
@@ -29,7 +33,7 @@ enum Change {
     Other,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Editor {
     now: State,
     undo: Vec<State>,
@@ -38,9 +42,23 @@ pub struct Editor {
     run: Option<Change>,
     /// How far its field has scrolled, which only drawing can know.
     pub scrolled: Rc<Cell<f32>>,
+    has_lines: bool,
+    pub page: Rc<Scroller>,
+    /// Where a run of Up and Down started, in device pixels from the left.
+    column: Option<f32>,
 }
 
 impl Editor {
+    /// With the caret at the end, and nothing to undo.
+    pub fn holding(text: &str, has_lines: bool) -> Self {
+        let now = State { text: text.into(), anchor: text.len(), caret: text.len() };
+        Self { now, has_lines, ..Self::default() }
+    }
+
+    pub fn limit(&self) -> usize {
+        if self.has_lines { MAX_BYTES_IN_LINES } else { MAX_BYTES }
+    }
+
     pub fn text(&self) -> &str {
         &self.now.text
     }
@@ -71,13 +89,16 @@ impl Editor {
 
     /// A copied line brings its line break along, which nobody means to search for.
     pub fn paste(&mut self, text: &str) {
-        let text = text.trim_matches(['\r', '\n']).replace("\r\n", "\n");
+        let text = if self.has_lines { text } else { text.trim_matches(['\r', '\n']) };
+        let text = text.replace("\r\n", "\n");
         self.replace(self.selection(), &text, Change::Other);
     }
 
     /// Puts the caret at `byte`, or at the nearest place before it where one can stand.
     pub fn move_to(&mut self, byte: usize, selecting: bool) {
-        self.now.caret = self.stops().take_while(|stop| *stop <= byte).last().unwrap_or(0);
+        self.now.caret = self.stops(byte).take_while(|stop| *stop <= byte).last().unwrap_or(0);
+        self.column = None;
+        self.page.show_caret();
         if !selecting {
             self.now.anchor = self.now.caret;
         }
@@ -107,6 +128,11 @@ impl Editor {
                 let is_rtl = unicode_bidi::get_base_direction(self.text()) == Direction::Rtl;
                 self.step((key == Key::Right) != is_rtl, by_word, shift);
             }
+            Key::Up | Key::Down if self.has_lines => {
+                return self.move_by_line(if key == Key::Up { -1 } else { 1 }, None, shift);
+            }
+            Key::Home if self.has_lines && !by_word => _ = self.move_by_line(0, Some(0.0), shift),
+            Key::End if self.has_lines && !by_word => _ = self.move_by_line(0, Some(1e6), shift),
             Key::Home => self.move_to(0, shift),
             Key::End => self.move_to(end, shift),
             Key::Backspace => self.erase_to(self.next_stop(false, by_word)),
@@ -131,8 +157,23 @@ impl Editor {
         self.move_to(to, selecting);
     }
 
-    fn stops(&self) -> impl Iterator<Item = usize> {
-        self.text().grapheme_indices(true).map(|(start, _)| start).chain([self.text().len()])
+    /// Goes to `x`, or else stays in its column. False if there is no such line.
+    fn move_by_line(&mut self, lines: isize, x: Option<f32>, selecting: bool) -> bool {
+        let Some(flow) = self.page.flow.borrow().clone() else { return false };
+        let passage = Passage { text: self.text().into(), ..Passage::default() };
+        let from = flow.line_at(&passage, self.caret());
+        let column = x.or(self.column).unwrap_or_else(|| from.caret_x(self.caret()));
+        let to = flow.step(&passage, from.clone(), lines);
+        self.move_to(to.byte_at(column), selecting);
+        self.column = x.is_none().then_some(column);
+        to.bytes != from.bytes
+    }
+
+    /// Where a caret can stand, from the line before that of `near` on.
+    fn stops(&self, near: usize) -> impl Iterator<Item = usize> {
+        let (text, before) = (self.text(), self.text().floor_char_boundary(near.saturating_sub(1)));
+        let from = text[..before].rfind('\n').map_or(0, |at| at + 1);
+        text[from..].grapheme_indices(true).map(move |(at, _)| from + at).chain([text.len()])
     }
 
     fn next_stop(&self, forward: bool, by_word: bool) -> usize {
@@ -141,8 +182,8 @@ impl Editor {
         let found = match (forward, by_word) {
             (true, true) => words.find(|word| word.end > caret).map(|word| word.end),
             (false, true) => words.rfind(|word| word.start < caret).map(|word| word.start),
-            (true, false) => self.stops().find(|stop| *stop > caret),
-            (false, false) => self.stops().take_while(|stop| *stop < caret).last(),
+            (true, false) => self.stops(caret).find(|stop| *stop > caret),
+            (false, false) => self.stops(caret).take_while(|stop| *stop < caret).last(),
         };
         found.unwrap_or(if forward { text.len() } else { 0 })
     }
@@ -155,8 +196,12 @@ impl Editor {
     }
 
     fn replace(&mut self, range: Range<usize>, with: &str, change: Change) {
-        let mut with = on_one_line(with.chars().take(MAX_BYTES));
-        with.truncate(with.floor_char_boundary(MAX_BYTES - (self.now.text.len() - range.len())));
+        let (limit, kept) = (self.limit(), self.now.text.len() - range.len());
+        let with = with.chars().take(limit);
+        let mut with = if self.has_lines { with.collect() } else { on_one_line(with) };
+        with.truncate(with.floor_char_boundary(limit.saturating_sub(kept)));
+        self.column = None;
+        self.page.show_caret();
         if range.is_empty() && with.is_empty() {
             return;
         }

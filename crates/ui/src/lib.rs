@@ -26,3 +26,4 @@ pub use palette::Ui;
 pub use panel::{Form, Ground, Panel};
 pub use scene::Element;
 pub use style::Style;
+pub use text::EmojiPainter;

@@ -16,7 +16,7 @@ use iced_core::{
 use crate::{
     access::Description,
     paint::{Clip, Mark, Outline, Plate, Same, Shadow, Shape, pixel},
-    text::{Fit, Typeset, Typesetter},
+    text::{Fit, Flow, Typeset, Typesetter},
 };
 
 /// `T` names the things in a view that can be pointed at.
@@ -105,6 +105,14 @@ impl<T> Scene<T> {
         self.typesetter.borrow_mut().set(text, size * self.scale, fit)
     }
 
+    pub fn flow(&self, size: f32, width: f32) -> Flow {
+        Flow {
+            typesetter: self.typesetter.clone(),
+            size: size * self.scale,
+            width: self.pixels(width),
+        }
+    }
+
     pub fn size_of(&self, typeset: &Typeset) -> Size {
         Size::new(typeset.width.ceil(), typeset.height) * self.scale.recip()
     }
@@ -125,8 +133,10 @@ impl<T> Scene<T> {
     /// In the middle of `bounds`, never stretched. `color` is for a symbolic one.
     pub fn fill_bitmap(&mut self, bitmap: Rc<Bitmap>, bounds: Rectangle, color: Color) {
         let rect = self.to_device(bounds);
-        let inset = |room: u32| (room as i32 - bitmap.side as i32) / 2;
-        let (x, y) = (rect.x + inset(rect.width), rect.y + inset(rect.height));
+        let inset = |room: u32, size: u32| (room as i32 - size as i32) / 2;
+        let size = bitmap.size;
+        let (x, y) =
+            (rect.x + inset(rect.width, size.width), rect.y + inset(rect.height, size.height));
         self.mark(Shape::Image { bitmap: Same(bitmap), x, y, ink: pixel::from_color(color) });
     }
 

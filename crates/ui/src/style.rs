@@ -1,7 +1,7 @@
 //! The theme, the icons and the scale that a view is drawn with.
 
-use deskhand_core::icon::{Icon, IconLookup, IconSource};
-use iced_core::Color;
+use deskhand_core::icon::{Icon, IconLookup, IconSource, Symbol};
+use iced_core::{Color, Size};
 
 use crate::{
     scene::Element,
@@ -38,14 +38,42 @@ impl Style<'_> {
             Icon::Symbol(drawing) => {
                 slot.push(tile(drawing.unicode()).push(symbol(*drawing, part(14.0), Color::WHITE)))
             }
+            Icon::Plain(drawing) => slot.push(symbol(*drawing, part(16.0), self.theme.secondary())),
             Icon::Initial => slot.push(initial()),
+            &Icon::Color([red, green, blue, alpha]) => {
+                let (color, side) =
+                    (Color::from_rgba8(red, green, blue, f32::from(alpha) / 255.0), part(20.0));
+                slot.push(
+                    row()
+                        .width(side)
+                        .height(side)
+                        .plate(color, side / 2.0)
+                        .outline(self.theme.border()),
+                )
+            }
+            Icon::Drawn(drawing) => match drawing.get(self.pixels([size; 2].into())) {
+                IconLookup::Ready(bitmap) => {
+                    slot.push(picture(bitmap, [size; 2], self.theme.text()))
+                }
+                IconLookup::Loading => slot,
+                IconLookup::Missing => {
+                    slot.push(symbol(Symbol::ImageOff, part(16.0), self.theme.hint()))
+                }
+            },
             Icon::Themed(name) => match self.look_up(name, size) {
-                IconLookup::Ready(bitmap) => slot.push(picture(bitmap, size, self.theme.text())),
+                IconLookup::Ready(bitmap) => {
+                    slot.push(picture(bitmap, [size; 2], self.theme.text()))
+                }
                 IconLookup::Loading => slot,
                 IconLookup::Missing => slot.push(initial()),
             },
         }
         .into()
+    }
+
+    pub(crate) fn pixels(self, size: Size) -> deskhand_desktop::Size {
+        let [width, height] = [size.width, size.height].map(|it| (it * self.scale).round() as u32);
+        deskhand_desktop::Size { width, height }
     }
 
     pub(crate) fn icon_pixels(self) -> u32 {

@@ -85,7 +85,7 @@ impl Glob {
         self.matches(name.trim()) || self.matches(&format!("{vendor:04x}:{product:04x}"))
     }
 
-    fn matches_app(&self, focus: &Focus) -> bool {
+    pub fn matches_app(&self, focus: &Focus) -> bool {
         focus.names.iter().any(|name| self.matches(without_exe(&name.to_lowercase())))
     }
 

@@ -13,6 +13,7 @@
 mod condition;
 mod engine;
 mod index;
+mod keywords;
 mod modifiers;
 mod notation;
 mod places;
@@ -21,10 +22,11 @@ mod rules;
 
 pub use condition::{Condition, Glob, Situation, focus_path};
 pub use engine::{Engine, Mode};
+pub use keywords::{Found, Keywords};
 pub use modifiers::{Held, Pattern};
 pub use notation::{Edge, Expression, KeyName, Trigger, name_of_place};
 pub use places::Places;
-pub use player::{ANSWER_PATIENCE, News, Sink};
+pub use player::{ANSWER_PATIENCE, News, Occasion, Sink};
 pub use rules::*;
 
 /// Since any fixed moment.

@@ -26,7 +26,9 @@ impl Held {
     pub const NONE: Self = Self(0);
     pub const LEFT_CTRL: Self = Self(1);
     pub const LEFT_SHIFT: Self = Self(1 << 2);
+    pub const LEFT_ALT: Self = Self(1 << 4);
     pub const RIGHT_ALT: Self = Self(1 << 5);
+    pub const LEFT_SUPER: Self = Self(1 << 6);
     pub const HYPER: Self = Self(0x55);
     /// Those that programs see.
     pub const REAL: Self = Self(0xff);

@@ -3,14 +3,17 @@
 //! - [`Index`] holds named things (apps, commands, windows) and orders them for a [`Query`].
 //! - [`Learned`] remembers what the user picked, and for which query.
 //! - [`Lines`] filters a long, growing list of plain lines, as dmenu does.
+//! - [`Substring`] looks through texts of any length, one at a time.
 
 mod index;
 mod learned;
 mod lines;
 mod query;
+mod substring;
 mod text;
 
 pub use index::{Entry, Index};
 pub use learned::Learned;
 pub use lines::{Case, Lines, Matching};
 pub use query::{Query, Sensitivity};
+pub use substring::{Substring, folded};

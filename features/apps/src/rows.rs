@@ -14,10 +14,9 @@ use deskhand_core::{
     provider::Provider,
     screen::{Action, Input, Row},
     storage::now,
-    tasks::on_worker,
 };
 use deskhand_desktop::{App, Error, Offer};
-use deskhand_services::AppIndex;
+use deskhand_services::{AppIndex, opener};
 
 use crate::{PREFIX, app_of, launch::windows_of};
 
@@ -89,9 +88,7 @@ impl AppRows {
 fn reveal(app: &App) -> Action {
     let path = app.path.clone();
     let reveal = Action::new("Show in File Manager", async move |Input { host, .. }| {
-        host.palette().hide();
-        let (applications, path) = (host.desktop.applications.clone(), path.clone());
-        Ok(on_worker(move || applications.reveal(&path)).await??)
+        opener::reveal(&host, path.clone()).await
     });
     reveal.icon(Symbol::FolderOpen).chord(REVEAL)
 }

@@ -12,6 +12,7 @@ mod service;
 mod settings;
 mod simulation;
 mod status;
+mod stream;
 mod trace;
 
 use deskhand_core::{Feature, Host, config::Declaration};

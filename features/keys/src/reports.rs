@@ -49,6 +49,8 @@ impl Keys {
                 let text = "Keys are paused. Run Resume Key Remapping to go on";
                 self.host.palette().notify(Notice::neutral(text));
             }
+            Report::News(News::Turn(ticket, occasion)) => self.take_turn(ticket, occasion),
+            Report::News(News::Overtaken(number)) => self.stream.inserted(number, None),
             Report::News(News::Warning(text)) => self.host.palette().notify(Notice::neutral(text)),
             Report::News(News::Event { .. } | News::Matched(..))
             | Report::Sent(_)

@@ -11,13 +11,14 @@ use std::{
 use deskhand_core::{Host, Registration, Service, Signal, hotkeys::Hotkeys, tasks::Task};
 use deskhand_desktop::{Device, Focus, Hold, Interest, KeyContext, Presence, Wishes};
 use deskhand_key_engine::{Control, Mode, Places, Situation};
-use deskhand_services::Attendance;
+use deskhand_services::{Attendance, KeyStream};
 use futures_lite::FutureExt;
 
 use crate::{
     KeySettings, Keymap,
     banner::Goings,
     key_thread::{KeyThread, Order, State},
+    stream::Listening,
     trace::Tracer,
 };
 
@@ -28,6 +29,8 @@ pub struct Keys {
     pub host: Host,
     pub me: Weak<Self>,
     hotkeys: Rc<Hotkeys>,
+    pub stream: Rc<KeyStream>,
+    pub listening: RefCell<Listening>,
     keymap: RefCell<Rc<Keymap>>,
     running: RefCell<Option<Running>>,
     /// `None` while the engine is off.
@@ -47,7 +50,7 @@ pub struct Keys {
     pub catching_up: Cell<(u32, u32)>,
     /// Any of the above.
     pub changed: Signal,
-    _subscriptions: [Registration; 4],
+    _subscriptions: [Registration; 5],
 }
 
 struct Running {
@@ -60,14 +63,15 @@ struct Running {
 impl Service for Keys {
     fn start(host: &Host) -> Rc<Self> {
         let keys = Rc::new_cyclic(|me: &Weak<Self>| {
-            let on = |signal: &Signal, react: fn(&Self)| {
-                let me = me.clone();
-                signal.subscribe(move || me.upgrade().iter().for_each(|keys| react(keys)))
-            };
+            let on = |signal: &Signal, react| signal.call(me, react);
+            let stream = host.service::<KeyStream>();
+            stream.attach(me.clone());
             Self {
                 host: host.clone(),
                 me: me.clone(),
                 hotkeys: host.service(),
+                stream: stream.clone(),
+                listening: RefCell::default(),
                 keymap: RefCell::default(),
                 running: RefCell::default(),
                 state: RefCell::default(),
@@ -83,6 +87,7 @@ impl Service for Keys {
                 changed: Signal::default(),
                 _subscriptions: [
                     on(&host.config.changed, Self::reload),
+                    on(&stream.listener_changed, Self::follow_listeners_coming_and_going),
                     on(&host.key_context_changed, Self::follow_context),
                     on(&host.palette_shown, |keys| keys.order(Order::PaletteOpened)),
                     on(&host.ending, |keys| drop(keys.running.take())),
@@ -147,11 +152,20 @@ impl Keys {
         self.switch();
     }
 
+    fn follow_listeners_coming_and_going(&self) {
+        self.switch();
+        if self.running.borrow().is_some() {
+            self.order(Order::Wishes(self.wishes()));
+            self.follow_context();
+        }
+    }
+
     /// Starts or stops the engine, as it is needed now.
     pub fn switch(&self) {
         let is_enabled = self.host.config.get::<KeySettings>().enabled;
         let has_use = !self.keymap().rules.is_inert()
             || self.has_macro.get()
+            || self.stream.has_listener()
             || self.tracer.borrow().is_inspecting();
         if !is_enabled || !has_use {
             if self.running.take().is_some() {
@@ -167,6 +181,7 @@ impl Keys {
                     self.running.replace(Some(running));
                     self.state.replace(Some(State::Away));
                     self.context.take();
+                    self.listening.take();
                     self.set_paused(self.is_paused.get());
                     self.configure();
                     self.order(Order::Trace(self.tracer.borrow().is_wanted()));
@@ -221,16 +236,20 @@ impl Keys {
             return;
         }
         let keymap = self.keymap();
-        let ignored = keymap.ignored_devices.clone();
-        let wishes = Wishes {
-            is_ignored: Arc::new(move |device| ignored.iter().any(|it| it.matches_device(device))),
-            watches_pointers: keymap.rules.minds_pointers(),
-        };
-        self.order(Order::Configure(keymap.rules.clone(), wishes));
+        self.order(Order::Configure(keymap.rules.clone(), self.wishes()));
         let reads_titles = keymap.rules.tables.iter().any(|table| table.condition.reads_titles());
         let interest = if reads_titles { Interest::ContextAndTitles } else { Interest::Context };
         self.host.desktop.display.remapping.follow(interest);
         self.follow_context();
+    }
+
+    fn wishes(&self) -> Wishes {
+        let keymap = self.keymap();
+        let ignored = keymap.ignored_devices.clone();
+        Wishes {
+            is_ignored: Arc::new(move |device| ignored.iter().any(|it| it.matches_device(device))),
+            watches_pointers: keymap.rules.minds_pointers() || self.stream.has_listener(),
+        }
     }
 
     pub fn follow_context(&self) {
@@ -243,6 +262,7 @@ impl Keys {
         self.context.replace(context);
         self.order(Order::Situation(self.situation()));
         self.order(Order::Presence(login.max(screen)));
+        self.follow_listener();
         self.changed.notify();
     }
 

@@ -1,6 +1,6 @@
 //! What can be done with any command's row. Choices go into `config.toml`.
 
-use std::rc::Rc;
+use std::{collections::HashSet, rc::Rc};
 
 use deskhand_core::{
     Host, Result,
@@ -42,6 +42,11 @@ pub fn of_command(
     }
     let hide = choose("Hide from Search", id, "hidden", Some(true.into()));
     actions.push(hide.icon(Symbol::EyeOff).chord(HIDE));
+    // A row's own action, such as editing a snippet, keeps the chord.
+    let mut taken = HashSet::new();
+    actions
+        .iter_mut()
+        .for_each(|action| action.chord = action.chord.filter(|it| taken.insert(*it)));
     actions
 }
 

@@ -212,6 +212,10 @@ impl Screen for Root {
         self.favorite(slot).map(|command| actions::pick(&self.launcher, command, false))
     }
 
+    fn flip(&self) -> Option<Action> {
+        self.launcher.host.providers().iter().find_map(|provider| provider.flip())
+    }
+
     fn drag(&self, index: usize) -> Option<Offer> {
         let Found::Command(command) = self.at(index) else { return None };
         self.launcher.host.providers().iter().find_map(|provider| provider.drag(command))

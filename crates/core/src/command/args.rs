@@ -15,6 +15,12 @@ pub struct Arg {
     /// Whether the command's row has a field for it.
     #[serde(skip)]
     pub has_field: bool,
+    /// What the command takes in its place. It is only shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub default: Option<String>,
+    /// The values that a form offers.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -29,7 +35,15 @@ pub enum ArgType {
 
 impl Arg {
     pub fn required(name: &str, title: &str, value_type: ArgType) -> Self {
-        Self { name: name.into(), title: title.into(), value_type, required: true, has_field: true }
+        Self {
+            name: name.into(),
+            title: title.into(),
+            value_type,
+            required: true,
+            has_field: true,
+            default: None,
+            options: Vec::new(),
+        }
     }
 
     pub fn optional(name: &str, title: &str, value_type: ArgType) -> Self {

@@ -1,10 +1,13 @@
-use std::{panic::AssertUnwindSafe, rc::Rc};
+use std::{panic::AssertUnwindSafe, path::PathBuf, rc::Rc};
 
 use async_channel::{Receiver, Sender};
 use futures_lite::FutureExt;
 use serde_json::{Value, json};
 
-use super::{Args, Command, Effects, consent, prompt::Prompt};
+use super::{
+    Args, Command, Effects, consent,
+    prompt::{self, Prompt},
+};
 use crate::{
     Error, Host, Result,
     palette::{Entrance, Opening},
@@ -28,6 +31,8 @@ pub enum Caller {
 pub struct Client {
     /// It has answered the command's confirmation already.
     pub yes: bool,
+    /// Its working folder.
+    pub folder: Option<PathBuf>,
     pub items: Sender<Value>,
     /// Closes when the program goes away.
     pub connected: Receiver<()>,
@@ -68,6 +73,26 @@ impl Call {
         Opening { origin, screen, entrance, query: query.into(), in_fields: false }
     }
 
+    /// An argument that names a file. A relative one starts where the caller is, or else at home.
+    pub fn path(&self, name: &str) -> Result<PathBuf> {
+        match (&self.caller, self.args.text(name).trim()) {
+            (Caller::Client(Client { folder: Some(folder), .. }), written)
+                if !written.starts_with('~') =>
+            {
+                Ok(folder.join(written))
+            }
+            (_, written) => crate::paths::from_home(written),
+        }
+    }
+
+    /// As [`Host::confirm`], unless the caller has answered already.
+    pub async fn confirm(&self, title: String, body: &str, verb: &str) -> Result<()> {
+        match self.caller {
+            Caller::Client(Client { yes: true, .. }) => Ok(()),
+            _ => self.unless_cancelled(self.host.confirm(title, body, verb)).await,
+        }
+    }
+
     /// Sends part of the result ahead of the rest, waiting while the caller is slow to read it.
     pub async fn stream(&self, item: Value) -> Result<()> {
         match &self.caller {
@@ -104,6 +129,7 @@ impl Host {
 
     pub async fn run(&self, id: &str, args: Args, caller: Caller) -> Result<Value> {
         let command = self.command(id).await?;
+        let is_unasked = args.0.is_empty();
         let args = args.checked(id, &command.args)?;
         let call = Call { host: self.clone(), command: command.clone(), caller, args };
 
@@ -113,6 +139,19 @@ impl Host {
             return Err(Error::wrong_call(format!("`{id}` needs a value for `{}`", arg.name)));
         }
         consent::obtain(&call).await?;
+        // A row has shown its fields, but a key gives no chance to change a default.
+        let offers_defaults = matches!(call.caller, Caller::Key)
+            && command.args.iter().any(|arg| arg.default.is_some());
+        if can_prompt
+            && (command.needs_form() || offers_defaults)
+            && (is_unasked || missing.is_some())
+        {
+            call.open(
+                prompt::form(&command, &call.args, prompt::run_with(&command, &Args::default())),
+                "",
+            );
+            return Ok(Value::Null);
+        }
         if missing.is_some() {
             let prompt = Prompt { command: command.clone(), given: call.args.clone() };
             self.palette().open(Opening { in_fields: true, ..call.opening(Box::new(prompt), "") });

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Args, Call, Caller, Client, Effects};
+use super::{Args, Call, Caller, Effects};
 use crate::{
     Error, Host, Result, Service,
     palette::Question,
@@ -73,19 +73,10 @@ pub(super) async fn obtain(call: &Call) -> Result<()> {
 }
 
 pub(super) async fn confirm(call: &Call) -> Result<()> {
-    let answered = matches!(call.caller, Caller::Client(Client { yes: true, .. }));
-    if answered || !call.command.effects.contains(Effects::DESTROYS) {
+    if !call.command.effects.contains(Effects::DESTROYS) {
         return Ok(());
     }
-    let question = Question {
-        title: format!("{}?", call.command.title),
-        body: "This cannot be undone.".into(),
-        answers: vec!["Cancel".into(), "Continue".into()],
-        default: 1,
-    };
-    let answer =
-        call.unless_cancelled(async { Ok(call.host.palette().ask(question).await) }).await?;
-    (answer == Some(1)).then_some(()).ok_or_else(Error::cancelled)
+    call.confirm(format!("{}?", call.command.title), "This cannot be undone.", "Continue").await
 }
 
 fn describe(args: &Args) -> String {

@@ -4,7 +4,7 @@
 mod args;
 mod call;
 mod consent;
-mod prompt;
+pub(crate) mod prompt;
 mod registry;
 
 use std::rc::Rc;
@@ -158,6 +158,17 @@ impl Command {
         Self { served, ..self }
     }
 
+    fn fields(&self) -> impl Iterator<Item = &Arg> {
+        self.args.iter().filter(|arg| arg.has_field)
+    }
+
+    /// Its arguments do not fit beside the query.
+    pub(crate) fn needs_form(&self) -> bool {
+        const MOST_BESIDE_QUERY: usize = 3;
+        self.fields().count() > MOST_BESIDE_QUERY
+            || self.fields().any(|arg| !arg.options.is_empty())
+    }
+
     pub fn row(&self) -> Row {
         Row {
             id: self.id.clone(),
@@ -165,7 +176,7 @@ impl Command {
             subtitle: self.subtitle.clone(),
             icon: self.icon.clone(),
             detail: Some(self.kind.label.into()),
-            fields: self.args.iter().filter(|arg| arg.has_field).cloned().collect(),
+            fields: if self.needs_form() { Vec::new() } else { self.fields().cloned().collect() },
             ..Row::default()
         }
     }

@@ -1,7 +1,10 @@
 use std::rc::Rc;
 
 use super::{Args, Caller, Command};
-use crate::screen::{Action, Row, Screen, Section, Traits};
+use crate::{
+    form::{Field, Form},
+    screen::{Action, Row, Screen, Section, Traits},
+};
 
 /// Asks for the arguments that a key or a link did not give: the command's row, and nothing else.
 pub(super) struct Prompt {
@@ -35,10 +38,30 @@ impl Screen for Prompt {
     }
 
     fn actions(&self, _index: Option<usize>) -> Vec<Action> {
-        let (id, given) = (self.command.id.clone(), self.given.clone());
-        vec![Action::new(self.command.kind.verb, async move |mut input| {
-            input.args.0.extend(given.0.clone());
-            input.host.run(&id, input.args, Caller::Palette).await.map(drop)
-        })]
+        vec![run_with(&self.command, &self.given)]
     }
+}
+
+/// The same for arguments that need more room.
+pub(crate) fn form(command: &Command, given: &Args, submit: Action) -> Form {
+    let fields = command.fields().map(|arg| {
+        let usual = arg.default.as_ref().or(arg.options.first()).map_or("", String::as_str);
+        let value = given.0.get(&arg.name).and_then(|it| it.as_str()).unwrap_or(usual);
+        let options: Vec<_> = arg.options.iter().map(|it| (it.clone(), it.clone())).collect();
+        match Field::line(&arg.name, &arg.title, value) {
+            _ if !options.is_empty() => Field::choice(&arg.name, &arg.title, options, value),
+            line if arg.required => line.required(),
+            line => line,
+        }
+    });
+    let (title, icon) = (command.title.clone(), command.icon.clone());
+    Form { title, icon, fields: fields.collect(), submit }
+}
+
+pub(super) fn run_with(command: &Command, given: &Args) -> Action {
+    let (id, given) = (command.id.clone(), given.clone());
+    Action::new(command.kind.verb, async move |mut input| {
+        input.args.0.extend(given.0.clone());
+        input.host.run(&id, input.args, Caller::Palette).await.map(drop)
+    })
 }

@@ -10,10 +10,12 @@ use crate::{Error, Result, storage::write_atomically};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+type Changed = Result<Option<Value>>;
+
 /// A change to the value at a path.
 pub struct Edit {
     path: Vec<String>,
-    change: Box<dyn FnOnce(Option<Value>) -> Option<Value> + Send>,
+    change: Box<dyn FnOnce(Option<Value>) -> Changed + Send>,
 }
 
 impl Edit {
@@ -21,6 +23,14 @@ impl Edit {
     pub fn new(
         path: &[&str],
         change: impl FnOnce(Option<Value>) -> Option<Value> + Send + 'static,
+    ) -> Self {
+        Self::fallible(path, |written| Ok(change(written)))
+    }
+
+    /// If `change` fails, the file stays as it is.
+    pub fn fallible(
+        path: &[&str],
+        change: impl FnOnce(Option<Value>) -> Changed + Send + 'static,
     ) -> Self {
         Self { path: path.iter().map(|key| (*key).into()).collect(), change: Box::new(change) }
     }
@@ -49,6 +59,9 @@ pub(super) fn edit_file(file: &Path, edits: Vec<Edit>) -> Result<()> {
     if before.starts_with(BYTE_ORDER_MARK) && !after.starts_with(BYTE_ORDER_MARK) {
         after.insert_str(0, BYTE_ORDER_MARK);
     }
+    if after.len() as u64 > parse::MAX_FILE_BYTES {
+        return Err(Error::failed("config.toml would be over 2 MB. Remove something from it"));
+    }
     if after == before {
         return Ok(());
     }
@@ -59,11 +72,11 @@ pub(super) fn edit_file(file: &Path, edits: Vec<Edit>) -> Result<()> {
 fn edit_table(
     table: &mut dyn TableLike,
     path: &[String],
-    change: impl FnOnce(Option<Value>) -> Option<Value>,
+    change: impl FnOnce(Option<Value>) -> Changed,
 ) -> Result<()> {
     let Some((key, rest)) = path.split_first() else { return Ok(()) };
     if rest.is_empty() {
-        let new = change(table.get(key).map(parse::to_json));
+        let new = change(table.get(key).map(parse::to_json))?;
         match (new, table.get_mut(key)) {
             (None, _) => drop(table.remove(key)),
             (Some(new), Some(Item::Value(old))) => *old = to_toml(&new, Some(old)),
@@ -98,13 +111,27 @@ fn has_comment(table: &Table) -> bool {
     around.into_iter().flatten().filter_map(|raw| raw.as_str()).any(|text| text.contains('#'))
 }
 
-/// A list of tables as `[[name]]` blocks. One that has not changed stays as it was written.
+/// A list of tables as `[[name]]` blocks. Each stays as it was written, but for the keys that differ.
 fn to_records(value: &Value, old: Option<&ArrayOfTables>) -> Option<Item> {
-    let records = value.as_array().filter(|records| !records.is_empty())?.iter().map(|record| {
-        let is_same = |old: &&Table| parse::to_json(&Item::Table((*old).clone())) == *record;
-        let fields =
-            record.as_object()?.iter().map(|(key, value)| (key.as_str(), to_toml(value, None)));
-        Some(old.into_iter().flatten().find(is_same).cloned().unwrap_or_else(|| fields.collect()))
+    let new = value.as_array().filter(|records| !records.is_empty())?;
+    let old: Vec<_> = old
+        .into_iter()
+        .flatten()
+        .map(|it| (it, parse::to_json(&Item::Table(it.clone()))))
+        .collect();
+    let records = new.iter().enumerate().map(|(at, record)| {
+        let in_its_place =
+            || old.get(at).filter(|it| old.len() == new.len() && !new.contains(&it.1));
+        let earlier = old.iter().find(|it| it.1 == *record).or_else(in_its_place);
+        let (mut table, fields) =
+            (earlier.map(|it| it.0.clone()).unwrap_or_default(), record.as_object()?);
+        table.retain(|key, _| fields.contains_key(key));
+        for (key, value) in
+            fields.iter().filter(|(key, it)| earlier.is_none_or(|old| old.1[key] != **it))
+        {
+            table[key] = to_toml(value, table.get(key).and_then(Item::as_value)).into();
+        }
+        Some(table)
     });
     records.collect::<Option<_>>().map(Item::ArrayOfTables)
 }

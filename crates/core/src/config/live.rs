@@ -1,15 +1,14 @@
 //! Follows the config file while Deskhand runs.
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     collections::BTreeSet,
     path::{Path, PathBuf},
     rc::Rc,
-    time::Duration,
 };
 
 use async_channel::Sender;
-use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use deskhand_desktop::Watch;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -20,10 +19,8 @@ use crate::{
     paths::create_private_folder,
     storage::{Store, Stored},
     tasks::{Task, on_worker},
+    watch::{self, QUIET},
 };
-
-/// Editors save in several steps, and the file is only read once they are done.
-const QUIET: Duration = Duration::from_millis(150);
 
 /// The values that last loaded, which stand in for a broken file across restarts too.
 #[derive(Default, Serialize, Deserialize)]
@@ -39,6 +36,8 @@ pub struct LiveConfig {
     last_good: Rc<Store<LastGood>>,
     problems: RefCell<Vec<Problem>>,
     first_start: bool,
+    /// The file has been TOML, or absent, at some time in this run.
+    has_loaded: Cell<bool>,
     watching: RefCell<Option<Task>>,
 }
 
@@ -52,6 +51,7 @@ impl Service for LiveConfig {
             last_good,
             problems: RefCell::default(),
             first_start,
+            has_loaded: Cell::new(false),
             watching: RefCell::default(),
         });
         if !live.load(text) && first_start {
@@ -112,9 +112,18 @@ impl LiveConfig {
     /// Whether the last good config had to be saved.
     fn load(&self, text: Result<Option<String>, Problem>) -> bool {
         let last_good = self.last_good.get().0.clone();
-        let parse::Parsed { values, problems, .. } = self.host.config.evaluate(text, &last_good);
-        if self.host.config.apply(&values) {
+        let config = &self.host.config;
+        let parse::Parsed { values, problems, is_toml, mut in_doubt } =
+            config.evaluate(text, &last_good);
+        self.has_loaded.update(|before| before || is_toml);
+        if !self.has_loaded.get() && !self.last_good.existed() {
+            in_doubt = config.declarations().map(|it| it.table.into()).collect();
+        }
+        let has_other_doubts = config.in_doubt.replace(in_doubt.clone()) != in_doubt;
+        if config.apply(&values) {
             self.host.events.emit("config.changed", json!({}));
+        } else if has_other_doubts {
+            config.changed.notify();
         }
         if *self.problems.borrow() != problems {
             self.announce(&problems);
@@ -167,7 +176,7 @@ impl Config {
 
     /// Applies a file once, for a short-lived process that leaves the stored state to the daemon.
     pub fn load_once(&self, file: &Path) -> Loaded {
-        let parse::Parsed { values, problems, is_toml } =
+        let parse::Parsed { values, problems, is_toml, .. } =
             self.evaluate(parse::read(file), &Map::new());
         self.apply(&values);
         Loaded { problems, is_usable: is_toml }
@@ -176,7 +185,7 @@ impl Config {
 
 /// Watches folders rather than the file, since most editors replace it: the one that holds it,
 /// and those of the links that lead from it.
-fn watch(file: &Path, changed: Sender<()>) -> Option<RecommendedWatcher> {
+fn watch(file: &Path, changed: Sender<()>) -> Option<Watch> {
     const MAX_LINKS: usize = 8;
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     let chain = std::iter::successors(Some(file.to_owned()), follow).take(MAX_LINKS);
@@ -192,16 +201,5 @@ fn watch(file: &Path, changed: Sender<()>) -> Option<RecommendedWatcher> {
         folders.insert(folder);
     }
 
-    let handler = move |event: notify::Result<notify::Event>| {
-        let is_ours = |event: &notify::Event| event.paths.iter().any(|path| wanted.contains(path));
-        if event.is_ok_and(|event| event.need_rescan() || is_ours(&event)) {
-            let _already_told = changed.try_send(());
-        }
-    };
-    let settings = notify::Config::default().with_event_kinds(EventKindMask::CORE);
-    let started = RecommendedWatcher::new(handler, settings).and_then(|mut watcher| {
-        folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))?;
-        Ok(watcher)
-    });
-    started.inspect_err(|error| tracing::warn!("config edits need a restart: {error}")).ok()
+    watch::folders(&folders, move |path| wanted.contains(path), changed)
 }

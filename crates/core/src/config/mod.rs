@@ -6,10 +6,18 @@ mod edit;
 mod global_key;
 mod live;
 mod parse;
+mod records;
 mod review;
 mod settings;
 
-use std::{any::Any, cell::RefCell, collections::HashMap, fmt, path::Path, rc::Rc};
+use std::{
+    any::{Any, TypeId},
+    cell::RefCell,
+    collections::HashMap,
+    fmt,
+    path::Path,
+    rc::Rc,
+};
 
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::de::DeserializeOwned;
@@ -19,6 +27,7 @@ pub use edit::Edit;
 pub use global_key::{GlobalKey, Hotkey};
 pub use live::{LiveConfig, Loaded};
 pub use parse::read_values;
+pub use records::{Records, free_id, record_id, unless_default, unless_on};
 pub use review::{Flaw, Lines, Review};
 pub use settings::*;
 
@@ -91,7 +100,9 @@ pub struct Config {
     values: RefCell<Map<String, Value>>,
     /// Of the last file that was TOML.
     text: RefCell<String>,
-    tables: RefCell<HashMap<&'static str, Rc<dyn Any>>>,
+    tables: RefCell<HashMap<TypeId, Rc<dyn Any>>>,
+    /// The tables that have an error with nothing to stand in for it.
+    in_doubt: RefCell<Vec<String>>,
     pub changed: Signal,
 }
 
@@ -103,18 +114,25 @@ impl Config {
             values: RefCell::default(),
             text: RefCell::default(),
             tables: RefCell::default(),
+            in_doubt: RefCell::default(),
             changed: Signal::default(),
         }
     }
 
+    /// `S` may also be a view of a few keys of a table that a feature declares.
     pub fn get<S: Settings>(&self) -> Rc<S> {
         let mut tables = self.tables.borrow_mut();
-        let table = tables.entry(S::TABLE).or_insert_with(|| {
+        let table = tables.entry(TypeId::of::<S>()).or_insert_with(|| {
             let values = self.values.borrow();
             let read = values.get(S::TABLE).and_then(|table| S::deserialize(table).ok());
             Rc::new(read.unwrap_or_default())
         });
         table.clone().downcast().unwrap_or_default()
+    }
+
+    /// Whether the user may mean something other than the defaults that now stand in this table.
+    pub fn is_in_doubt<S: Settings>(&self) -> bool {
+        self.in_doubt.borrow().iter().any(|table| table == S::TABLE)
     }
 
     /// Where the values in force are written. It parses the file again.

@@ -13,7 +13,7 @@ use toml_edit::{Document, Item, TableLike};
 
 use super::{Config, Lines, Problem, Review, advice};
 
-const MAX_FILE_BYTES: u64 = 2 * 1024 * 1024;
+pub(super) const MAX_FILE_BYTES: u64 = 2 * 1024 * 1024;
 
 /// Past this many, the file is not a config at all and more of them would help nobody.
 const MAX_PROBLEMS: usize = 100;
@@ -51,11 +51,18 @@ pub(super) struct Parsed {
     pub values: Map<String, Value>,
     pub problems: Vec<Problem>,
     pub is_toml: bool,
+    /// The tables in which something was refused that had no last good value.
+    pub in_doubt: Vec<String>,
 }
 
 impl Parsed {
     pub fn unreadable(problem: Problem, last_good: &Map<String, Value>) -> Self {
-        Self { values: last_good.clone(), problems: vec![problem], is_toml: false }
+        Self {
+            values: last_good.clone(),
+            problems: vec![problem],
+            is_toml: false,
+            in_doubt: Vec::new(),
+        }
     }
 }
 
@@ -65,7 +72,8 @@ pub(super) fn parse(config: &Config, text: &str, last_good: &Map<String, Value>)
         Ok(document) => document,
         Err(problem) => return Parsed::unreadable(problem, last_good),
     };
-    let mut sieve = Sieve { config, text, schema: None, problems: Vec::new() };
+    let mut sieve =
+        Sieve { config, text, schema: None, problems: Vec::new(), in_doubt: Vec::new() };
     let values = sieve.table(&[], document.as_table(), Some(last_good));
     let (review, lines) =
         (Review::new(&values, &config.features), LazyCell::new(|| Lines::new(text)));
@@ -76,7 +84,7 @@ pub(super) fn parse(config: &Config, text: &str, last_good: &Map<String, Value>)
     let found = flaws.map(|flaw| lines.problem(flaw)).filter(|it| !refused.contains(&it.line));
     problems.extend(found.take(MAX_PROBLEMS - refused.len()));
     problems.sort_by_key(|problem| problem.line);
-    Parsed { values, problems, is_toml: true }
+    Parsed { values, problems, is_toml: true, in_doubt: sieve.in_doubt }
 }
 
 pub(super) fn syntax(text: &str) -> Result<Document<&str>, Problem> {
@@ -120,6 +128,7 @@ struct Sieve<'a> {
     /// Only made once there is a problem.
     schema: Option<Value>,
     problems: Vec<Problem>,
+    in_doubt: Vec<String>,
 }
 
 impl Sieve<'_> {
@@ -169,7 +178,9 @@ impl Sieve<'_> {
             return Some(records.collect());
         }
         self.reject(path, &value, &error, span);
-        last_good.filter(|value| self.accepts(path, value).is_ok()).cloned()
+        let stand_in = last_good.filter(|value| self.accepts(path, value).is_ok());
+        self.in_doubt.extend(path.first().filter(|_| stand_in.is_none()).map(|it| (*it).into()));
+        stand_in.cloned()
     }
 
     fn is_list_of_records(&mut self, path: &[&str], item: &Item) -> bool {

@@ -42,11 +42,15 @@ impl<'a> Review<'a> {
         table.and_then(|table| Deserialize::deserialize(table).ok()).unwrap_or_default()
     }
 
+    pub fn has_fixed_command(&self, id: &str) -> bool {
+        self.fixed_commands.iter().any(|command| command.id == id)
+    }
+
     /// The flaw of naming this command at `path`, if there can be no such command.
     pub fn unknown_command(&self, id: &str, path: &[&str]) -> Option<Flaw> {
         let fixed = || self.fixed_commands.iter().map(|command| command.id.as_str());
         let mut prefixes = self.features.iter().flat_map(|feature| feature.id_prefixes);
-        if fixed().any(|fixed| fixed == id) || prefixes.any(|prefix| id.starts_with(prefix)) {
+        if self.has_fixed_command(id) || prefixes.any(|prefix| id.starts_with(prefix)) {
             return None;
         }
         let advice = closest(id, fixed())

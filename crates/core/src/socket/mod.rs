@@ -34,6 +34,9 @@ pub struct Request {
     /// Answers the command's confirmation.
     #[serde(default)]
     pub yes: bool,
+    /// Where relative paths among the arguments start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cwd: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

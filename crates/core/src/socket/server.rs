@@ -109,9 +109,14 @@ async fn answer(host: Host, incoming: Incoming, token: std::sync::Weak<mpsc::Sen
     let by_verb = request.as_ref().ok().and_then(|request| host.commands.of_verb(&request.cmd));
     let (items, streamed) = async_channel::bounded(1);
     let run = async {
-        let Request { cmd, args, yes, .. } = request?;
+        let Request { cmd, args, yes, cwd, .. } = request?;
         let id = by_verb.as_ref().map_or(&cmd, |command| &command.id);
-        host.run(id, args, Caller::Client(Client { yes, items, connected })).await
+        host.run(
+            id,
+            args,
+            Caller::Client(Client { yes, folder: cwd.map(Into::into), items, connected }),
+        )
+        .await
     };
     // The stream of a verb is its reply, then bare lines, and then the end of the connection.
     let forward = async {

@@ -32,6 +32,7 @@ pub struct FakeDesktop {
     /// The first has the focus, unless it is minimized.
     pub windows: RefCell<Vec<Window>>,
     pub clipboard: RefCell<Offer>,
+    copies: Cell<u64>,
     pub dragged: RefCell<Option<Offer>>,
     pub applications: Arc<FakeApplications>,
     /// What a screen reader was last told.
@@ -65,6 +66,7 @@ impl FakeDesktop {
             layouts: RefCell::default(),
             windows: RefCell::default(),
             clipboard: RefCell::default(),
+            copies: Cell::new(0),
             dragged: RefCell::default(),
             applications: Arc::default(),
             tree: Rc::default(),
@@ -85,6 +87,7 @@ impl FakeDesktop {
             applications: self.applications.clone(),
             appearance: self.applications.clone(),
             accessibility: self.clone(),
+            controls: self.applications.clone(),
             login: self.applications.clone(),
             input_method: self.applications.clone(),
         }
@@ -225,6 +228,10 @@ impl Keyboard for FakeDesktop {
     fn layouts(&self) -> Vec<Vec<char>> {
         self.layouts.borrow().clone()
     }
+
+    fn idle_gauge(&self, _: Duration) -> Option<Box<dyn Fn() -> bool>> {
+        Some(Box::new(|| true))
+    }
 }
 
 impl Windows for FakeDesktop {
@@ -234,6 +241,10 @@ impl Windows for FakeDesktop {
 
     fn list(&self) -> Vec<Window> {
         self.windows.borrow().clone()
+    }
+
+    fn focus_of(&self, window: Window) -> Focus {
+        Focus { names: vec![window.app_id], title: window.title }
     }
 
     fn focused(&self) -> Option<WindowId> {
@@ -262,17 +273,48 @@ impl Windows for FakeDesktop {
 }
 
 impl Clipboard for FakeDesktop {
-    fn set(&self, offer: Offer) -> Result<()> {
-        self.clipboard.replace(offer);
+    fn put(&self, board: Board, offer: Option<Offer>) -> Result<()> {
+        if board == Board::Clipboard {
+            let emptied = ClipboardEvent::Emptied { has_owner_quit: false };
+            let event = if offer.is_some() { ClipboardEvent::Changed } else { emptied };
+            self.clipboard.replace(offer.unwrap_or_default());
+            self.copies.update(|count| count + 1);
+            self.events.borrow_mut().push(Event::Clipboard(event));
+        }
         Ok(())
     }
 
-    fn text(&self, limit: usize) -> Pending<String> {
-        let bytes = self.clipboard.borrow().get(Offer::TEXT).cloned().unwrap_or_default();
+    fn offered(&self, board: Board) -> Pending<Offered> {
+        let offer = self.clipboard.borrow();
+        let types = offer.0.iter().filter(|_| board == Board::Clipboard).map(|it| it.0.clone());
+        let offered = Offered {
+            board,
+            serial: self.copies.get(),
+            types: types.collect(),
+            ..Offered::default()
+        };
+        Box::pin(std::future::ready(Ok(offered)))
+    }
+
+    fn read(&self, offered: &Offered, mime_type: &str, limit: usize) -> Pending<Vec<u8>> {
+        let bytes = self.clipboard.borrow().get(mime_type).cloned().unwrap_or_default();
         Box::pin(std::future::ready(match bytes.len() <= limit {
-            true => Ok(String::from_utf8_lossy(&bytes).into()),
-            false => Err(Error::clipboard_over(limit)),
+            _ if offered.serial != self.copies.get() => Err(Error::ClipboardChanged),
+            true => Ok(bytes.to_vec()),
+            false => Err(Error::ClipboardOver(limit)),
         }))
+    }
+
+    fn can_follow(&self) -> bool {
+        true
+    }
+
+    fn follow(&self, _: bool) {}
+}
+
+impl Controls for FakeApplications {
+    fn focused(&self, _: &Window, _: Detail, _: Duration) -> Option<Control> {
+        self.state().focused_control.clone()
     }
 }
 
@@ -302,6 +344,9 @@ pub struct Installed {
     pub icons: HashMap<String, PathBuf>,
     pub launched: Vec<Launch>,
     pub commands_run: Vec<Vec<String>>,
+    /// Each ends well at once.
+    pub jobs: Vec<Job>,
+    pub focused_control: Option<Control>,
     pub revealed: Vec<PathBuf>,
     /// Makes every launch fail.
     pub launch_error: Option<Error>,
@@ -341,6 +386,13 @@ impl Applications for FakeApplications {
     fn run(&self, command: &[String]) -> Result<()> {
         self.state().commands_run.push(command.into());
         Ok(())
+    }
+
+    fn start(&self, job: &Job) -> Result<RunningJob> {
+        self.state().jobs.push(job.clone());
+        let (tell, news) = async_channel::bounded(1);
+        let _has_room = tell.try_send(JobNews::Ended(Exit::Status(0)));
+        Ok(RunningJob { news, stop: Box::new(|| {}) })
     }
 
     fn reveal(&self, path: &Path) -> Result<()> {
@@ -395,6 +447,14 @@ impl InputMethod for FakeApplications {
 impl Remapping for FakeDesktop {
     fn port(&self) -> Result<Box<dyn KeyPort>> {
         Err(Error::Unsupported("This desktop has no keyboards. Use another".into()))
+    }
+
+    fn typist(&self) -> Result<Box<dyn KeyPort>> {
+        self.port()
+    }
+
+    fn make_way(&self) -> Arc<Layout> {
+        Arc::default()
     }
 
     fn follow(&self, _: Interest) {}

@@ -15,6 +15,12 @@ pub trait Remapping {
     /// For the key thread. It takes no keyboard until it is asked to.
     fn port(&self) -> Result<Box<dyn KeyPort>>;
 
+    /// For typing while the key thread does not. It is opened with every keyboard ignored.
+    fn typist(&self) -> Result<Box<dyn KeyPort>>;
+
+    /// Gets ready for a typist's keys, and gives the layout that they will be read under.
+    fn make_way(&self) -> Arc<Layout>;
+
     /// Starts or stops sending [`Event::KeyContextChanged`](crate::Event::KeyContextChanged).
     fn follow(&self, interest: Interest);
 
@@ -79,6 +85,10 @@ pub trait KeyPort: Send {
 
     /// Gets ready for a text, and says how to send it. [`Output::TextEnded`] must follow.
     fn start_text(&mut self, text: &Arc<str>, is_in_layout: bool) -> TextRoute;
+
+    /// Makes programs take the keys for up that the user holds on keyboards which we do not have,
+    /// or the modifiers among them for down again.
+    fn set_aside_held_keys(&mut self, _are_aside: bool) {}
 }
 
 #[derive(Clone)]
@@ -166,6 +176,6 @@ pub enum TextRoute {
     KeysFirst,
     /// [`Output::Character`] throughout.
     Characters,
-    /// It cannot be typed here, and the port has reported why.
+    /// It cannot be typed here.
     None,
 }

@@ -1,11 +1,17 @@
 use std::path::Path;
 
-use deskhand_desktop::{App, Applications, Error, Finding, IconTheme, Launch, Result, Watch};
+use deskhand_desktop::{
+    App, Applications, Error, Finding, IconTheme, Job, Launch, Result, RunningJob, Watch,
+};
 
 use crate::{Session, entries, icons, launch, watch};
 
 /// `deskhand doctor` names no more broken entries than this.
 const MAX_BROKEN_SHOWN: usize = 10;
+
+fn not_started(command: &[String], cause: &str) -> Error {
+    Error::Failed(format!("Cannot start {}: {cause}", command.first().map_or("", String::as_str)))
+}
 
 impl Applications for Session {
     fn scan(&self) -> Vec<App> {
@@ -35,9 +41,11 @@ impl Applications for Session {
     }
 
     fn run(&self, command: &[String]) -> Result<()> {
-        let program = command.first().map_or("", String::as_str);
-        launch::run(self, command)
-            .map_err(|cause| Error::Failed(format!("Cannot start {program}: {cause}")))
+        launch::run(self, command).map_err(|cause| not_started(command, &cause))
+    }
+
+    fn start(&self, job: &Job) -> Result<RunningJob> {
+        launch::start_job(self, job).map_err(|cause| not_started(&job.command, &cause))
     }
 
     fn reveal(&self, path: &Path) -> Result<()> {

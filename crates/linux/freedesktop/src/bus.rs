@@ -54,6 +54,10 @@ impl Bus {
         }
     }
 
+    pub fn at(address: String) -> Self {
+        Self { address: Some(address), default_socket: None, connection: Mutex::default() }
+    }
+
     /// A connection that nothing else uses.
     pub async fn connect(&self) -> Option<Connection> {
         let address = self.address.clone().or_else(|| {

@@ -4,6 +4,7 @@
 mod appearance;
 mod applications;
 mod bus;
+mod controls;
 mod entries;
 mod environment;
 mod icons;
@@ -14,9 +15,9 @@ mod login;
 mod task;
 mod watch;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use deskhand_desktop::{Appearance, Applications, InputMethod, Login};
+use deskhand_desktop::{Appearance, Applications, Controls, InputMethod, Login};
 
 use crate::{bus::Bus, environment::Environment};
 
@@ -30,6 +31,11 @@ pub fn applications() -> Arc<dyn Applications> {
 /// The look of the session that this process is in.
 pub fn appearance() -> Arc<dyn Appearance> {
     THIS_SESSION.appearance()
+}
+
+/// The controls of the programs in the session that this process is in.
+pub fn controls() -> Arc<dyn Controls> {
+    Arc::new(THIS_SESSION.clone())
 }
 
 /// The login that this process belongs to.
@@ -48,6 +54,7 @@ pub fn input_method() -> Arc<dyn InputMethod> {
 pub struct Session {
     environment: Arc<Environment>,
     bus: Arc<Bus>,
+    accessibility: Arc<OnceLock<Bus>>,
     input_method: Arc<input_method::Shared>,
 }
 
@@ -62,6 +69,7 @@ impl Session {
         Self {
             bus: Arc::new(Bus::session(&environment)),
             environment: Arc::new(environment),
+            accessibility: Arc::default(),
             input_method: Arc::default(),
         }
     }

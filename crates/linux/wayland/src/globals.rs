@@ -17,6 +17,7 @@ use wayland_client::{
     },
 };
 use wayland_protocols::{
+    ext::idle_notify::v1::client::ext_idle_notifier_v1::ExtIdleNotifierV1,
     wp::{
         fractional_scale::v1::client::wp_fractional_scale_manager_v1::WpFractionalScaleManagerV1,
         text_input::zv3::client::zwp_text_input_manager_v3::ZwpTextInputManagerV3,
@@ -42,6 +43,8 @@ pub struct Globals {
     pub fractional_scales: Option<WpFractionalScaleManagerV1>,
     pub xdg_outputs: Option<ZxdgOutputManagerV1>,
     pub activation: Option<XdgActivationV1>,
+    pub idle_notifier: Option<ExtIdleNotifierV1>,
+    pub has_virtual_keyboards: bool,
 }
 
 impl Globals {
@@ -56,6 +59,10 @@ impl Globals {
             data_devices: required(list, queue, 3, 3)?,
             fractional_scales: list.bind(queue, 1..=1, ()).ok(),
             xdg_outputs: list.bind(queue, 1..=2, ()).ok(),
+            idle_notifier: list.bind(queue, 1..=1, ()).ok(),
+            has_virtual_keyboards: list.contents().with_list(|all| {
+                all.iter().any(|it| it.interface == "zwp_virtual_keyboard_manager_v1")
+            }),
             activation: list.bind(queue, 1..=1, ()).ok(),
         })
     }
@@ -81,6 +88,7 @@ impl State {
         }
         let (seat, queue) = (&self.globals.seat, &self.queue);
         self.selection.device = Some(self.globals.data_devices.get_data_device(seat, queue, ()));
+        self.selection.control = crate::clipboard::bind_data_control(list, queue);
         let inputs = list.bind::<ZwpTextInputManagerV3, _, _>(queue, 1..=1, ());
         self.text_input.object = inputs.ok().map(|it| it.get_text_input(seat, queue, ()));
         if self.sway.is_none() {

@@ -106,6 +106,10 @@ impl Keyboard for Wayland {
             .unwrap_or_default()
     }
 
+    fn idle_gauge(&self, time: Duration) -> Option<Box<dyn Fn() -> bool>> {
+        self.state.borrow().idle_gauge(time)
+    }
+
     fn layouts(&self) -> Vec<Vec<char>> {
         self.state.borrow().keys.keymap.as_ref().map(Keymap::layouts).unwrap_or_default()
     }

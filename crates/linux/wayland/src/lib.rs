@@ -8,6 +8,7 @@ mod catch;
 mod clipboard;
 mod connection;
 mod globals;
+mod idle;
 mod keyboard;
 mod layer;
 mod outputs;

@@ -3,7 +3,9 @@
 use std::time::{Duration, Instant};
 
 use async_channel::Sender;
-use deskhand_desktop::{Change, Error, Event, Pending, Result, Window, WindowId, Windows, pending};
+use deskhand_desktop::{
+    Change, Error, Event, Focus, Pending, Result, Window, WindowId, Windows, pending,
+};
 use wayland_protocols::xdg::activation::v1::client::xdg_activation_token_v1::{
     self, XdgActivationTokenV1,
 };
@@ -45,6 +47,10 @@ impl Windows for Wayland {
             Some(sway) => sway.windows(),
             None => state.toplevels.as_ref().map(|it| it.list()).unwrap_or_default(),
         }
+    }
+
+    fn focus_of(&self, window: Window) -> Focus {
+        deskhand_kernel::focus_on(window)
     }
 
     fn focused(&self) -> Option<WindowId> {

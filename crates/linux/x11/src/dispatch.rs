@@ -69,7 +69,7 @@ impl X11 {
         let mut next = connection.poll_for_event()?;
         if next.is_none() {
             let deadlines =
-                [self.paste_deadline(), self.input_method_deadline(), self.locker_deadline()];
+                [self.request_deadline(), self.input_method_deadline(), self.locker_deadline()];
             self.sleeper.sleep(&[connection.stream().as_fd()], timeout, &deadlines);
             next = connection.poll_for_event()?;
         } else {
@@ -86,7 +86,7 @@ impl X11 {
         }
         self.follow_keymap()?;
         self.expire_locker();
-        self.expire_paste();
+        self.expire_requests();
         self.expire_input_method();
         Ok(())
     }
@@ -121,11 +121,15 @@ impl X11 {
             XEvent::PropertyNotify(change) if change.window == server.root => {
                 self.root_changed(change.atom)?;
             }
-            XEvent::PropertyNotify(change) => self.paste_continued(change)?,
+            XEvent::PropertyNotify(change) => {
+                self.request_continued(change)?;
+                self.continue_transfer(change)?;
+            }
+            XEvent::XfixesSelectionNotify(change) => self.clipboard_changed_hands(change),
             XEvent::RandrScreenChangeNotify(_) => self.tell_palette(SurfaceEvent::FocusLost),
             XEvent::SelectionRequest(request) => self.serve_selection(request)?,
             XEvent::SelectionClear(lost) => self.selection_lost(lost.selection)?,
-            XEvent::SelectionNotify(answer) => self.paste_answered(answer)?,
+            XEvent::SelectionNotify(answer) => self.request_answered(answer)?,
             XEvent::ClientMessage(message) => self.drag_answered(message)?,
             XEvent::Error(error) => tracing::debug!("{error:?}"),
             _ => {}

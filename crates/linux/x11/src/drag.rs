@@ -3,15 +3,18 @@
 use deskhand_desktop::{Offer, SurfaceEvent};
 use x11rb::{
     NONE,
-    protocol::xproto::{Atom, ClientMessageEvent, ConnectionExt, EventMask, Timestamp, Window},
+    protocol::xproto::{
+        Atom, AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, Timestamp, Window,
+    },
 };
 
 use crate::{X11, server::XResult};
 
 const VERSION: u32 = 5;
+const HAS_TYPE_LIST: u32 = 1;
 
 pub struct Drag {
-    /// An `XdndEnter` has room for three.
+    /// An `XdndEnter` has room for three. All of them are listed on our window.
     types: [Atom; 3],
     target: Option<Target>,
     /// When the button came up. The drop still waits for the target's last answer.
@@ -31,6 +34,8 @@ impl X11 {
 
     pub fn begin_drag(&self, offer: Offer) -> XResult<()> {
         let offered = self.own_selection(self.server.atoms.XdndSelection, offer)?;
+        let server = &self.server;
+        server.set_numbers(server.helper, server.atoms.XdndTypeList, AtomEnum::ATOM, &offered)?;
         let types = [0, 1, 2].map(|at| offered.get(at).copied().unwrap_or(NONE));
         self.drag.replace(Some(Drag { types, target: None, released: None }));
         Ok(())
@@ -51,7 +56,7 @@ impl X11 {
             self.tell(
                 window,
                 atoms.XdndEnter,
-                [version.min(VERSION) << 24, *first, *second, *third],
+                [version.min(VERSION) << 24 | HAS_TYPE_LIST, *first, *second, *third],
             )?;
         }
         target.get_or_insert(Target { window, accepts: false, unanswered: 0 }).unanswered += 1;

@@ -204,6 +204,16 @@ impl Keyboard for X11 {
         self.set_claim(claim).unwrap_or_default()
     }
 
+    fn idle_gauge(&self, time: std::time::Duration) -> Option<Box<dyn Fn() -> bool>> {
+        let (connection, root) = (self.server.connection.clone(), self.server.root);
+        let idle = move || {
+            let asked = x11rb::protocol::screensaver::query_info(&connection, root).ok()?;
+            Some(u128::from(asked.reply().ok()?.ms_since_user_input))
+        };
+        idle()?;
+        Some(Box::new(move || idle().is_none_or(|idle| idle >= time.as_millis())))
+    }
+
     fn layouts(&self) -> Vec<Vec<char>> {
         self.keys.borrow().keymap.layouts()
     }

@@ -31,6 +31,7 @@ const MAX_PROPERTY: u32 = 64 * 1024;
 x11rb::atom_manager! {
     pub Atoms: AtomsCookie {
         CLIPBOARD,
+        COMPOUND_TEXT,
         EDID,
         INCR,
         TARGETS,
@@ -46,6 +47,7 @@ x11rb::atom_manager! {
         XdndPosition,
         XdndSelection,
         XdndStatus,
+        XdndTypeList,
         _DESKHAND_PARKING,
         _GTK_FRAME_EXTENTS,
         _KDE_NET_WM_BLUR_BEHIND_REGION,

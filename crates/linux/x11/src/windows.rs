@@ -1,6 +1,6 @@
 //! Other programs' windows, as the window manager describes them through EWMH.
 
-use deskhand_desktop::{Error, Event, Pending, Result, Window, WindowId, Windows};
+use deskhand_desktop::{Error, Event, Focus, Pending, Result, Window, WindowId, Windows};
 use x11rb::{
     CURRENT_TIME, NONE,
     protocol::xproto::{self, Atom, AtomEnum},
@@ -58,6 +58,14 @@ impl Windows for X11 {
 
     fn list(&self) -> Vec<Window> {
         self.describe_windows().unwrap_or_default()
+    }
+
+    fn describe(&self, id: WindowId) -> Option<Window> {
+        Some(self.describe_each(&[self.managed(id).ok()?]).ok()?.pop()?.0)
+    }
+
+    fn focus_of(&self, window: Window) -> Focus {
+        deskhand_kernel::focus_on(window)
     }
 
     fn focused(&self) -> Option<WindowId> {
@@ -155,16 +163,16 @@ impl X11 {
             let used = recent.order.iter().position(|it| it == window).unwrap_or(usize::MAX);
             (used, stacking.iter().rev().position(|it| it == window))
         });
-        let described = self.describe(&clients)?.into_iter();
+        let described = self.describe_each(&clients)?.into_iter();
         Ok(described.filter_map(|(window, is_normal)| is_normal.then_some(window)).collect())
     }
 
     pub fn active_window(&self) -> Option<Window> {
-        Some(self.describe(&[self.recent.borrow().active?]).ok()?.pop()?.0)
+        Some(self.describe_each(&[self.recent.borrow().active?]).ok()?.pop()?.0)
     }
 
     /// Each with whether it is one that a user would switch to.
-    fn describe(&self, clients: &[xproto::Window]) -> XResult<Vec<(Window, bool)>> {
+    fn describe_each(&self, clients: &[xproto::Window]) -> XResult<Vec<(Window, bool)>> {
         let (server, atoms) = (&self.server, &self.server.atoms);
         let desktop_names = server.ask(server.root, atoms._NET_DESKTOP_NAMES)?;
         let wanted = [

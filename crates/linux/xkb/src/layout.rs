@@ -8,6 +8,12 @@ use crate::{Keymap, OFFSET};
 /// The keys that ISO and JIS keyboards have beyond the US ones.
 const EXTRA_TYPING_KEYS: [KeyCode; 3] = [KeyCode(86), KeyCode(89), KeyCode::YEN];
 
+/// What the dead keysyms add to a letter, from `dead_grave` to `dead_ogonek`.
+const MARKS: [char; 13] = [
+    '\u{300}', '\u{301}', '\u{302}', '\u{303}', '\u{304}', '\u{306}', '\u{307}', '\u{308}',
+    '\u{30a}', '\u{30b}', '\u{30c}', '\u{327}', '\u{328}',
+];
+
 const MODIFIERS: [(KeyCode, Keysym); 9] = [
     (KeyCode::LEFT_CTRL, syms::Control_L),
     (KeyCode::RIGHT_CTRL, syms::Control_R),
@@ -46,6 +52,14 @@ impl Keymap {
         });
 
         let mut layout = Layout::typing(characters);
+        let dead_keys = keys().flat_map(|code| {
+            levels.iter().filter_map(move |(level, mask)| {
+                let dead = keysym(code, *mask).filter(|it| is_dead(*it))?;
+                let mark = MARKS.get((dead.0 - syms::dead_grave.0) as usize);
+                Some((code, *level, mark.copied().unwrap_or_default()))
+            })
+        });
+        layout.dead_keys = dead_keys.collect();
         let moved = MODIFIERS.iter().filter_map(|(code, _)| {
             let (usual, _) = MODIFIERS.iter().find(|(_, it)| Some(*it) == keysym(*code, 0))?;
             (usual != code).then_some((*code, *usual))

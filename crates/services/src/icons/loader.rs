@@ -1,13 +1,11 @@
 //! Brings the pack in line with the theme's files. It blocks, so it lives on workers.
 
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
 use deskhand_desktop::{Applications, IconTheme};
 
-use super::{
-    pack::{Pack, digest},
-    rasteriser::Rasteriser,
-};
+use super::pack::{Pack, digest};
+use crate::Rasteriser;
 
 pub struct Loader {
     applications: Arc<dyn Applications>,
@@ -23,9 +21,8 @@ impl Loader {
         applications: Arc<dyn Applications>,
         theme_name: Option<String>,
         pixels: u32,
-        program: PathBuf,
+        rasteriser: Rasteriser,
     ) -> Self {
-        let rasteriser = Rasteriser::new(program, pixels);
         Self { applications, theme_name, pixels, theme: None, rasteriser }
     }
 
@@ -44,7 +41,7 @@ impl Loader {
             return false;
         }
         let drawn = file.map(|file| {
-            let drawn = self.rasteriser.draw(&file);
+            let drawn = self.rasteriser.icon(&file, self.pixels);
             drawn.inspect_err(|error| tracing::warn!("cannot draw {}: {error}", file.display()))
         });
         match drawn.transpose() {

@@ -1,12 +1,11 @@
 //! Icons of the user's theme, as pixels.
 //!
 //! Drawing an SVG takes longer than a keystroke may, so every app's icon is drawn ahead of time
-//! into a `pack` on disk, by a `loader` on a worker and its `rasteriser` child. A row then costs one
+//! into a `pack` on disk, by a `loader` on a worker and its [`Rasteriser`]. A row then costs one
 //! small read, and memory holds only what was in view lately.
 
 mod loader;
 mod pack;
-mod rasteriser;
 
 use std::{
     cell::{Cell, RefCell},
@@ -22,12 +21,9 @@ use deskhand_core::{
     tasks::on_worker,
 };
 
-pub use self::rasteriser::{RASTERISER_ARGUMENT, serve_as_rasteriser};
-use self::{
-    loader::Loader,
-    pack::{Pack, digest},
-};
-use crate::AppIndex;
+use self::loader::Loader;
+pub use self::pack::{Pack, digest};
+use crate::{AppIndex, Rasteriser};
 
 /// Past this, all bitmaps are dropped: the pack gives them back within the same frame.
 const MEMORY_BYTES: usize = 2 << 20;
@@ -101,6 +97,10 @@ impl Icons {
         })
     }
 
+    pub fn rasteriser(&self) -> Rasteriser {
+        Rasteriser::new(self.program.clone())
+    }
+
     fn follow_theme(&self) {
         let theme = chosen_theme(&self.host);
         if self.theme.replace(theme.clone()) != theme {
@@ -135,7 +135,7 @@ impl Icons {
         }
         let applications = self.host.desktop.applications.clone();
         let loader =
-            Loader::new(applications, self.theme.borrow().clone(), pixels, self.program.clone());
+            Loader::new(applications, self.theme.borrow().clone(), pixels, self.rasteriser());
         self.host.perform(load(self.host.clone(), Rc::downgrade(shelf), loader));
     }
 }

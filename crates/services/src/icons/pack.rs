@@ -14,6 +14,7 @@ use std::{
 };
 
 use deskhand_core::{Error, Result, icon::Bitmap, paths::create_private_folder};
+use deskhand_desktop::Size;
 
 const HEADER_BYTES: usize = 32;
 const MISSING: u64 = 0;
@@ -72,7 +73,7 @@ impl Pack {
         }
         let ([_, _, _, kind], record) = self.record(name)?;
         Some((kind != MISSING).then(|| Bitmap {
-            side: self.0.side,
+            size: Size::square(self.0.side),
             pixels: bytemuck::pod_collect_to_vec(&record[HEADER_BYTES..]).into(),
             symbolic: kind == SYMBOLIC,
         }))
@@ -141,7 +142,7 @@ mod tests {
     use super::*;
 
     fn filled(pixel: u32) -> Bitmap {
-        Bitmap { side: 2, pixels: [pixel; 4].into(), symbolic: false }
+        Bitmap { size: Size::square(2), pixels: [pixel; 4].into(), symbolic: false }
     }
 
     #[test]

@@ -51,9 +51,7 @@ impl Mark {
             Shape::Plate(plate) => plate.outline.rect,
             Shape::Shadow(shadow) => shadow.bounds(),
             Shape::Text { text, x, y, .. } => moved(text.0.inked, *x, *y),
-            Shape::Image { bitmap, x, y, .. } => {
-                Rect { x: *x, y: *y, width: bitmap.0.side, height: bitmap.0.side }
-            }
+            Shape::Image { bitmap, x, y, .. } => moved(bitmap.0.size.into(), *x, *y),
         };
         whole.intersection(self.clip.rect)
     }
@@ -116,7 +114,8 @@ impl Picture {
                 for placed in &text.0.glyphs {
                     let whole = moved(placed.bounds(), *x, *y);
                     let Some(part) = whole.intersection(area) else { continue };
-                    let paint = |line: Line<'_>| placed.glyph.paint(line, *ink);
+                    let paint =
+                        |line: Line<'_>| placed.glyph.paint(line, placed.ink.unwrap_or(*ink));
                     self.each_line(part, clip, (whole.x, whole.y), paint);
                 }
             }

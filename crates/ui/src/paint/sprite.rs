@@ -40,7 +40,7 @@ impl Glyph {
 
 /// `line` counts from the bitmap's own corner.
 pub fn paint_bitmap(bitmap: &Bitmap, line: Line<'_>, ink: u32) {
-    let start = line.y as usize * bitmap.side as usize + line.x as usize;
+    let start = line.y as usize * bitmap.size.width as usize + line.x as usize;
     let opacity = line.opacity;
     line.blend(bitmap.pixels.get(start..).unwrap_or_default(), |dot| {
         scaled(if bitmap.symbolic { scaled(ink, dot >> 24) } else { dot }, opacity)

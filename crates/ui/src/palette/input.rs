@@ -4,13 +4,16 @@ use std::time::Duration;
 
 use accesskit::{Action, ActionRequest};
 use deskhand_core::palette::Palette;
-use deskhand_desktop::{Cursor, Key, KeyPress, Modifiers, SurfaceEvent, SurfaceId};
+use deskhand_desktop::{Board, Cursor, Key, KeyPress, Modifiers, SurfaceEvent, SurfaceId};
 
-use super::{Ui, keys::Wait, model::Model, pointer::Target};
+use super::{Ui, keys::Wait, model::Model};
 use crate::{access, editor::MAX_BYTES, text::on_one_line, widgets::Preedit};
 
 /// How long Ctrl is held before rows show their numbers.
 const SLOT_DELAY: Duration = Duration::from_millis(400);
+
+/// How often a key that waits for a search is tried again.
+const LOOK_AGAIN: Duration = Duration::from_millis(2);
 
 impl Ui {
     pub fn handle(&self, surface: SurfaceId, event: SurfaceEvent) {
@@ -101,8 +104,17 @@ impl Ui {
                 self.held.borrow_mut().push_front(SurfaceEvent::Key(press));
                 self.after(async move { host.loaded().await }, |ui, ()| ui.release_one())
             }
+            Wait::Search => {
+                self.held.borrow_mut().push_front(SurfaceEvent::Key(press));
+                self.after(host.tasks.sleep(LOOK_AGAIN), |ui, ()| ui.release_one())
+            }
             Wait::Clipboard => {
-                self.after(host.desktop.display.clipboard.text(MAX_BYTES), |ui, text| {
+                let limit = self.model.borrow_mut().editor().map_or(MAX_BYTES, |it| it.limit());
+                let clipboard = host.desktop.display.clipboard.clone();
+                let text = async move {
+                    clipboard.text(&clipboard.offered(Board::Clipboard).await?, limit).await
+                };
+                self.after(text, |ui, text| {
                     match text {
                         Ok(text) => ui.change(|model| model.paste(&text)),
                         Err(error) => ui.host.report(&error.into()),
@@ -137,7 +149,7 @@ impl Ui {
     fn pointer_moved(&self, x: f32, y: f32) {
         let dragged = self.change(|model| model.pointer_moved(&self.panel.borrow(), x, y));
         let (surfaces, id) = (&self.host.desktop.display.surfaces, self.panel.borrow().id);
-        let is_over_text = self.model.borrow().pointer.hovered.is_some_and(Target::is_text);
+        let is_over_text = self.model.borrow().is_over_text();
         self.panel.borrow_mut().set_cursor(if is_over_text { Cursor::Text } else { Cursor::Arrow });
         if let Some(Err(error)) = dragged.map(|offer| surfaces.start_drag(id, offer)) {
             self.host.report(&error.into());

@@ -4,6 +4,7 @@
 use deskhand_core::{
     chords::{self, ACTIONS, FILTER, PRIMARY, SECONDARY, ctrl, plain, shift},
     config::Escape,
+    screen::Layout,
 };
 use deskhand_desktop::{Chord, Key, KeyPress, Modifiers, Offer};
 
@@ -12,12 +13,18 @@ use super::{
     menu::{MenuKind, position_of},
     model::Model,
 };
+use crate::theme::ROW_HEIGHT;
+
+/// How far Ctrl+Home and Ctrl+End scroll a preview, since each line on the way is laid out.
+const MOST_LINES: isize = 1000;
 
 /// What must come from elsewhere before a key has had its effect. Later keys wait behind it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Wait {
     /// The rows are still loading, and the key is to be pressed again once they are in.
     Rows,
+    /// The same, for those of a search.
+    Search,
     Clipboard,
 }
 
@@ -34,6 +41,12 @@ impl Model {
             self.press_in_dialog(chord, press.repeat);
             return None;
         }
+        if self.press_in_form(chord, press.repeat) {
+            return None;
+        }
+        if self.needs_rows_for(chord) {
+            return Some(Wait::Search);
+        }
         // A key that is held must not run through one screen after another.
         if !press.repeat {
             let picks = [PRIMARY, SECONDARY].contains(&chord) || chords::slot_of(chord).is_some();
@@ -47,7 +60,25 @@ impl Model {
         if self.navigate(chord) { None } else { self.edit(chord) }
     }
 
+    /// The chord would act on rows that a search is about to replace.
+    fn needs_rows_for(&mut self, chord: Chord) -> bool {
+        let is_in_menu = self.menu.is_some();
+        let Some(front) = self.front_mut().filter(|_| !is_in_menu) else { return false };
+        let edits = matches!(
+            chord.key,
+            Key::Backspace | Key::Delete | Key::Escape | Key::Left | Key::Right
+        );
+        !edits && {
+            front.settle();
+            front.ask(|screen| screen.is_searching())
+        }
+    }
+
     pub fn type_text(&mut self, text: &str) {
+        let had_menu = self.menu.is_some();
+        self.type_in_form(text);
+        // The space that opens a menu is not for its field.
+        let text = if had_menu == self.menu.is_some() { text } else { text.trim() };
         if let Some(editor) = self.editor() {
             editor.type_text(text);
         }
@@ -136,7 +167,7 @@ impl Model {
     /// Whether Backspace had nothing to erase, and so left the field or the screen.
     fn backspace_out(&mut self) -> bool {
         let Some(front) = self.front_mut() else { return false };
-        if !front.editor().text().is_empty() {
+        if front.form.is_some() || front.editor().is_some_and(|it| !it.text().is_empty()) {
             return false;
         }
         if front.in_field.is_some() {
@@ -151,6 +182,8 @@ impl Model {
         let step = |list: &List| match (chord.modifiers, chord.key) {
             _ if [plain(Key::Up), ctrl(Key::Char('p'))].contains(&chord) => Some(-1),
             _ if [plain(Key::Down), ctrl(Key::Char('n'))].contains(&chord) => Some(1),
+            (Modifiers::SHIFT, Key::Up) => Some(-1),
+            (Modifiers::SHIFT, Key::Down) => Some(1),
             (_, Key::PageUp) => Some(-list.rows_per_page()),
             (_, Key::PageDown) => Some(list.rows_per_page()),
             (Modifiers::CTRL, Key::Home) => Some(isize::MIN),
@@ -163,11 +196,26 @@ impl Model {
         }
         let is_compact = self.is_compact();
         let Some(front) = self.front_mut() else { return false };
-        match step(&front.list) {
-            Some(rows) if is_compact => self.expanded = rows > 0,
-            Some(rows) => front.choose(|list| list.move_by(rows)),
-            None if chord.key == Key::Tab => return front.walk_fields(chord != shift(Key::Tab)),
-            None => return false,
+        let is_grid = matches!(front.traits.layout, Layout::Grid(_));
+        let reads = chord.modifiers == Modifiers::SHIFT || front.traits.layout == Layout::Detail;
+        match (step(&front.list), chord.key) {
+            (Some(rows), _) if reads && front.preview().is_some() => {
+                front.reading.scroll(rows.clamp(-MOST_LINES, MOST_LINES) as f32 * ROW_HEIGHT);
+            }
+            (Some(rows), _) if is_compact => self.expanded = rows > 0,
+            (Some(rows), _) => front.choose(|list| list.move_by_lines(rows)),
+            (None, Key::Left) if is_grid && chord == plain(Key::Left) => {
+                front.choose(|list| list.move_by(-1))
+            }
+            (None, Key::Right) if is_grid && chord == plain(Key::Right) => {
+                front.choose(|list| list.move_by(1))
+            }
+            (None, Key::Tab) => {
+                if !front.walk_fields(chord != shift(Key::Tab)) {
+                    front.ask(|screen| screen.flip()).iter().for_each(|flip| self.run(flip));
+                }
+            }
+            (None, _) => return false,
         }
         true
     }

@@ -7,7 +7,8 @@ use deskhand_core::screen::Section;
 
 use crate::theme::ROW_HEIGHT;
 
-const ROW: f64 = ROW_HEIGHT as f64;
+/// What the cells of a grid share.
+pub const GRID_WIDTH: f32 = 726.0;
 
 /// A line of text, with 12 above it and 4 below.
 pub const HEADER_HEIGHT: f32 = 32.0;
@@ -19,11 +20,15 @@ pub const MARGIN: f32 = 6.0;
 pub enum Item<'a> {
     Header(&'a str),
     Row(usize),
+    /// A line of a grid: its first row, and how many it has.
+    Cells(usize, usize),
 }
 
 #[derive(Debug, Default)]
 pub struct List {
     sections: Vec<Section>,
+    /// `None` unless it is a grid.
+    columns: Option<usize>,
     selected: usize,
     scrolled: f64,
     /// The height in which it is shown.
@@ -42,6 +47,23 @@ struct Span<'a> {
 }
 
 impl List {
+    pub fn set_columns(&mut self, columns: Option<usize>) {
+        self.columns = columns.map(|it| it.max(1));
+    }
+
+    pub fn columns(&self) -> usize {
+        self.columns.unwrap_or(1)
+    }
+
+    pub fn line_height(&self) -> f32 {
+        self.columns.map_or(ROW_HEIGHT, |columns| (0.8 * GRID_WIDTH / columns as f32).round())
+    }
+
+    /// The height of so many rows of one section.
+    fn height_of(&self, rows: usize) -> f64 {
+        rows.div_ceil(self.columns()) as f64 * f64::from(self.line_height())
+    }
+
     /// Starts again from the top.
     pub fn reset(&mut self, sections: Vec<Section>, selected: usize) {
         (self.scrolled, self.follows_selection) = (0.0, true);
@@ -74,12 +96,33 @@ impl List {
         self.select(self.selected.saturating_add_signed(rows));
     }
 
+    /// It keeps to its column, as far as the lines are long enough.
+    pub fn move_by_lines(&mut self, lines: isize) {
+        let (columns, mut at) = (self.columns(), self.selected);
+        if columns == 1 || lines.unsigned_abs() > self.len() {
+            return self.move_by(lines);
+        }
+        let line_of = |row: usize| {
+            let span = self.spans().take_while(|span| span.first_row <= row).last()?;
+            let first = row - (row - span.first_row) % columns;
+            Some(first..(first + columns).min(span.first_row + span.rows))
+                .filter(|it| it.contains(&row))
+        };
+        let column = line_of(at).map_or(0, |line| at - line.start);
+        for _ in 0..lines.unsigned_abs() {
+            let next = line_of(at)
+                .and_then(|it| if lines < 0 { it.start.checked_sub(1) } else { Some(it.end) });
+            at = next.and_then(line_of).map_or(at, |line| (line.start + column).min(line.end - 1));
+        }
+        self.select(at);
+    }
+
     pub fn move_round(&mut self, rows: isize) {
         self.select((self.selected as isize + rows).rem_euclid(self.len().max(1) as isize) as usize);
     }
 
     pub fn rows_per_page(&self) -> isize {
-        ((self.viewport / ROW) as isize - 1).max(1)
+        ((self.viewport / self.height_of(1)) as isize - 1).max(1)
     }
 
     pub fn scroll_by(&mut self, pixels: f32) {
@@ -104,9 +147,12 @@ impl List {
             if let Some(title) = span.title.filter(|_| span.y > top && header < bottom) {
                 add(header, Item::Header(title));
             }
-            let (first, end) = ((top - span.y) / ROW, ((bottom - span.y) / ROW).ceil());
-            for row in first as usize..(end as usize).min(span.rows) {
-                add(span.y + row as f64 * ROW, Item::Row(span.first_row + row));
+            let (line, columns) = (self.height_of(1), self.columns());
+            let (first, end) = ((top - span.y) / line, ((bottom - span.y) / line).ceil());
+            for nth in first as usize..(end as usize).min(span.rows.div_ceil(columns)) {
+                let (row, left) = (span.first_row + nth * columns, span.rows - nth * columns);
+                let cells = self.columns.map(|columns| Item::Cells(row, left.min(columns)));
+                add(span.y + nth as f64 * line, cells.unwrap_or(Item::Row(row)));
             }
         }
         items
@@ -132,22 +178,26 @@ impl List {
             };
             let (title, rows) = (section.title.as_deref(), section.rows);
             let span = Span { title, first_row, rows, y: end + f64::from(above) };
-            (first_row, end) = (first_row + rows, span.y + rows as f64 * ROW);
+            (first_row, end) = (first_row + rows, span.y + self.height_of(rows));
             span
         })
     }
 
     fn height(&self) -> f64 {
-        self.spans().last().map_or(0.0, |last| last.y + last.rows as f64 * ROW + f64::from(MARGIN))
+        self.spans()
+            .last()
+            .map_or(0.0, |last| last.y + self.height_of(last.rows) + f64::from(MARGIN))
     }
 
     fn settle(&mut self) {
         let holder = self.spans().take_while(|span| span.first_row <= self.selected).last();
         if let Some(span) = holder.filter(|_| self.follows_selection && self.viewport > 0.0) {
-            let y = span.y + (self.selected - span.first_row) as f64 * ROW;
-            let brings_header = self.selected == span.first_row && span.title.is_some();
+            let bottom = span.y + self.height_of(self.selected - span.first_row + 1);
+            let y = bottom - self.height_of(1);
+            let brings_header =
+                self.selected < span.first_row + self.columns() && span.title.is_some();
             let above = if brings_header { HEADER_HEIGHT } else { MARGIN };
-            let lowest = y + ROW + f64::from(MARGIN) - self.viewport;
+            let lowest = bottom + f64::from(MARGIN) - self.viewport;
             self.scrolled = self.scrolled.min(y - f64::from(above)).max(lowest);
         }
         self.scrolled = self.scrolled.min(self.height() - self.viewport).max(0.0);
@@ -214,6 +264,18 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn in_a_grid_up_and_down_keep_to_the_column_across_sections() {
+        let mut list = List::default();
+        list.set_columns(Some(4));
+        list.reset(vec![Section::titled("One", 6), Section::titled("Two", 8)], 1);
+        let after = [1, 1, 1, 1, -2, -9].map(|lines| {
+            list.move_by_lines(lines);
+            list.selected()
+        });
+        assert_eq!(after, [5, 7, 11, 11, 5, 1].map(Some));
     }
 
     #[test]

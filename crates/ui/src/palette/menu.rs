@@ -2,6 +2,7 @@
 
 use deskhand_core::{
     chords::{PRIMARY, SECONDARY},
+    form::{Control, Field},
     icon::{Icon, Symbol},
     screen::{Action, Section},
 };
@@ -15,6 +16,8 @@ use crate::editor::Editor;
 pub enum MenuKind {
     Actions,
     Filters,
+    /// The options of a form's field.
+    Choices,
 }
 
 pub struct MenuItem {
@@ -68,13 +71,27 @@ impl Menu {
     }
 
     pub fn of_filters(filters: &[String], current: usize) -> Option<Self> {
-        let items = filters.iter().enumerate().map(|(position, title)| MenuItem {
+        Self::of_one_among(MenuKind::Filters, "Show", filters.iter(), current)
+    }
+
+    pub fn of_choices(field: &Field) -> Option<Self> {
+        let Control::Choice(options, at) = &field.control else { return None };
+        Self::of_one_among(MenuKind::Choices, &field.title, options.iter().map(|it| &it.1), *at)
+    }
+
+    fn of_one_among<'a>(
+        kind: MenuKind,
+        title: &str,
+        all: impl Iterator<Item = &'a String>,
+        current: usize,
+    ) -> Option<Self> {
+        let items = all.enumerate().map(|(position, title)| MenuItem {
             position,
             title: title.clone(),
             icon: (position == current).then_some(Symbol::Check.into()),
             chord: None,
         });
-        let mut menu = Self::new(MenuKind::Filters, "Show".into(), items.collect())?;
+        let mut menu = Self::new(kind, title.into(), items.collect())?;
         menu.list.select(current);
         Some(menu)
     }

@@ -4,6 +4,7 @@
 //! for it, `frame` turns the model into a `view` and puts what differs on screen.
 
 mod banner;
+mod form;
 mod frame;
 mod input;
 mod keys;
@@ -213,6 +214,16 @@ impl Palette for Ui {
 
     fn hide(&self) {
         self.change(Model::hide);
+    }
+
+    fn step_aside(&self) -> Registration {
+        let (me, visits) = (self.me.clone(), self.change(Model::take_visits));
+        Registration::on_drop(move || {
+            me.upgrade()
+                .into_iter()
+                .zip([visits])
+                .for_each(|(ui, visits)| ui.change(|model| model.resume(visits)))
+        })
     }
 
     fn is_visible(&self) -> bool {

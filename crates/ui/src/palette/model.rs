@@ -9,12 +9,15 @@ use async_channel::Sender;
 use deskhand_core::{
     Host,
     config::PaletteSettings,
+    form::Control,
     palette::{Entrance, Opening, Question},
+    preview::{Body, Preview},
     screen::{Action, Input, Screen},
 };
 use serde_json::{Value, json};
 
 use super::{
+    form::Filling,
     menu::{Menu, MenuKind},
     pointer::Pointer,
     visit::{Visit, guarded},
@@ -37,6 +40,8 @@ pub struct Model {
     pub root: Option<Rc<dyn Fn() -> Box<dyn Screen>>>,
     /// The last is in front. They outlast hiding while `pop_to_root_secs` keeps them.
     visits: Vec<Visit>,
+    /// Visits that end in an unsaved form, from which the user turned away. They come back next.
+    draft: Vec<Visit>,
     pub shown: bool,
     dismissed_at: Option<Instant>,
     /// Down has opened the compact bar.
@@ -55,6 +60,7 @@ impl Model {
             host: host.clone(),
             root: None,
             visits: Vec::new(),
+            draft: Vec::new(),
             shown: false,
             dismissed_at: None,
             expanded: false,
@@ -90,7 +96,7 @@ impl Model {
     /// Where typing goes.
     pub fn editor(&mut self) -> Option<&mut Editor> {
         let front = self.visits.last_mut().filter(|_| self.shown && self.dialog.is_none())?;
-        Some(self.menu.as_mut().map_or_else(|| front.editor(), |menu| &mut menu.query))
+        self.menu.as_mut().map_or_else(|| front.editor(), |menu| Some(&mut menu.query))
     }
 
     /// Only the search bar shows.
@@ -106,6 +112,10 @@ impl Model {
 
     /// Shows the root search, or the visit that was dismissed a moment ago.
     pub fn show(&mut self) {
+        if !self.draft.is_empty() {
+            let draft = std::mem::take(&mut self.draft);
+            return self.resume(draft);
+        }
         let kept = Duration::from_secs(self.settings().pop_to_root_secs.into());
         let is_recent = self.dismissed_at.take().is_some_and(|at| at.elapsed() < kept);
         match self.visits.last_mut().filter(|_| is_recent) {
@@ -119,6 +129,7 @@ impl Model {
     }
 
     pub fn show_root(&mut self) {
+        self.keep_draft();
         let screen = guarded(&self.host, || self.root.as_ref().map(|root| root()));
         self.visits =
             screen.map(|screen| Visit::new(&self.host, None, screen)).into_iter().collect();
@@ -131,7 +142,10 @@ impl Model {
         match entrance {
             Entrance::Toggle if is_in_front => return self.dismiss(),
             Entrance::Push if self.shown => {}
-            _ => self.visits.clear(),
+            _ => {
+                self.keep_draft();
+                self.visits.clear();
+            }
         }
         let mut visit = Visit::new(&self.host, Some(origin), screen);
         visit.query.set_text(&query);
@@ -144,6 +158,7 @@ impl Model {
 
     /// From a screen that has nothing behind it, this goes to the root search.
     pub fn back(&mut self) {
+        self.front_mut().into_iter().for_each(|front| front.form = None);
         if self.can_go_back() {
             self.visits.pop();
             self.mark_stale();
@@ -155,6 +170,7 @@ impl Model {
 
     /// The user has turned away, and may want the visit back.
     pub fn dismiss(&mut self) {
+        self.keep_draft();
         let is_worth_keeping = self.settings().pop_to_root_secs > 0
             && self.front().is_some_and(|front| !front.traits.modal && !front.traits.secret);
         let visits = std::mem::take(&mut self.visits);
@@ -165,7 +181,33 @@ impl Model {
     }
 
     pub fn hide(&mut self) {
-        *self = Self { root: self.root.take(), ..Self::new(&self.host) };
+        if !self.front().and_then(|front| front.form.as_ref()).is_some_and(Filling::is_sent) {
+            self.keep_draft();
+        }
+        let (root, draft) = (self.root.take(), std::mem::take(&mut self.draft));
+        *self = Self { root, draft, ..Self::new(&self.host) };
+    }
+
+    fn keep_draft(&mut self) {
+        if self.front().and_then(|front| front.form.as_ref()).is_some_and(Filling::is_edited) {
+            self.draft = std::mem::take(&mut self.visits);
+        }
+    }
+
+    /// Hides, and gives what [`resume`](Self::resume) takes.
+    pub fn take_visits(&mut self) -> Vec<Visit> {
+        let visits = std::mem::take(&mut self.visits);
+        self.hide();
+        visits
+    }
+
+    /// Unless the user has opened the palette meanwhile.
+    pub fn resume(&mut self, visits: Vec<Visit>) {
+        if !self.shown {
+            self.visits = visits;
+            self.mark_stale();
+            self.arrive();
+        }
     }
 
     pub fn holds_a_visit(&self) -> bool {
@@ -185,6 +227,9 @@ impl Model {
         let Some(front) = self.front_mut() else { return };
         self.menu = match kind {
             MenuKind::Filters => Menu::of_filters(&front.traits.filters, front.filter),
+            MenuKind::Choices => {
+                front.form.as_mut().and_then(|it| Menu::of_choices(&it.slot().field))
+            }
             MenuKind::Actions => {
                 front.choose(|_| {});
                 let row = front.list.selected().map(|index| front.row(index).title);
@@ -198,6 +243,13 @@ impl Model {
         let Some(position) = position else { return };
         match self.menu.take() {
             Some(Menu { kind: MenuKind::Actions, actions, .. }) => self.act(&actions, position),
+            Some(Menu { kind: MenuKind::Choices, .. }) => {
+                if let Some(Control::Choice(_, at)) =
+                    self.form().map(|it| &mut it.slot().field.control)
+                {
+                    *at = position;
+                }
+            }
             _ => self.front_mut().into_iter().for_each(|front| front.filter = position),
         }
     }
@@ -210,9 +262,15 @@ impl Model {
         front.choose(|_| {});
         if let Some(action) = actions.get(position)
             && !(position == 0 && front.focus_missing_field())
+            && front.form.as_mut().is_none_or(Filling::check)
         {
             self.run(action);
         }
+    }
+
+    pub fn act_first(&mut self) {
+        let actions = self.front_mut().map(|front| front.actions()).unwrap_or_default();
+        self.act(&actions, 0);
     }
 
     pub fn run(&self, action: &Action) {
@@ -246,8 +304,20 @@ impl Model {
             "preedit": open.map_or("", |_| &self.preedit.text),
             "rows": rows.collect::<Vec<_>>(),
             "selected": self.front().and_then(Visit::selected_id),
+            "preview": open.and_then(Visit::preview).map(|preview| describe_preview(&preview)),
+            "form": open.and_then(|front| front.form.as_ref()).map(Filling::describe),
             "menu": self.menu.as_ref().map(titles),
             "dialog": self.dialog.as_ref().map(|dialog| &dialog.question.title),
         })
     }
+}
+
+/// Its text, and a line for each fact.
+fn describe_preview(Preview { body, facts }: &Preview) -> String {
+    let body = match body {
+        Body::Text(passage) => &*passage.text,
+        Body::Message(_, text) => text,
+        Body::Picture(_) | Body::Color(_) => "",
+    };
+    facts.iter().fold(body.into(), |all, (name, value)| format!("{all}\n{name}: {value}"))
 }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use deskhand_core::screen::Layout;
 use deskhand_desktop::{Button, Offer, Scroll};
 
 use super::{menu::MenuKind, model::Model};
@@ -22,6 +23,11 @@ pub enum Target {
     Filter,
     List,
     Row(usize),
+    Preview,
+    Fact(usize),
+    /// One of a form's.
+    Control(usize),
+    Fault,
     Primary,
     Actions,
     Menu,
@@ -34,19 +40,16 @@ pub enum Target {
     Answer(usize),
 }
 
-impl Target {
-    pub fn is_text(self) -> bool {
-        matches!(self, Self::Query | Self::Argument(_) | Self::MenuQuery)
-    }
-}
-
 #[derive(Default)]
 pub struct Pointer {
     pub hovered: Option<Target>,
+    /// The same, but it outlasts a key or a turn of the wheel.
+    over: Option<Target>,
     at: (f32, f32),
     /// What the primary button went down on, and where.
     pressed: Option<(Target, (f32, f32))>,
     last_click: Option<(Target, Instant)>,
+    is_double: bool,
 }
 
 impl Pointer {
@@ -57,10 +60,21 @@ impl Pointer {
 }
 
 impl Model {
+    pub fn is_over_text(&self) -> bool {
+        let form = self.front().and_then(|front| front.form.as_ref());
+        match self.pointer.hovered {
+            Some(Target::Control(at)) => {
+                form.and_then(|it| it.slots.get(at)).is_some_and(|it| it.editor.is_some())
+            }
+            other => matches!(other, Some(Target::Query | Target::Argument(_) | Target::MenuQuery)),
+        }
+    }
+
     /// Returns what to drag, when the move starts a drag.
     pub fn pointer_moved(&mut self, panel: &Panel<Target>, x: f32, y: f32) -> Option<Offer> {
         self.pointer.at = (x, y);
         self.pointer.hovered = panel.region_at(x, y).map(|region| region.target);
+        self.pointer.over = self.pointer.hovered;
         let (pressed, (from_x, from_y)) = self.pointer.pressed?;
         let has_left = (x - from_x).hypot(y - from_y) > DRAG_DISTANCE * panel.monitor_scale;
         match pressed {
@@ -69,7 +83,7 @@ impl Model {
                 front.ask(|screen| screen.drag(index)).inspect(|_| self.pointer.rest())
             }
             _ => {
-                let byte = byte_under(panel, pressed, x).filter(|_| has_left)?;
+                let byte = byte_under(panel, pressed, x, y).filter(|_| has_left)?;
                 self.editor()?.move_to(byte, true);
                 None
             }
@@ -83,11 +97,20 @@ impl Model {
             (Button::Primary, true, Some(target)) => {
                 self.pointer.pressed = Some((target, (x, y)));
                 self.focus(target);
-                self.place_caret(target, byte_under(panel, target, x));
+                let last = self.pointer.last_click.replace((target, Instant::now()));
+                self.pointer.is_double =
+                    last.is_some_and(|(on, at)| on == target && at.elapsed() < DOUBLE_CLICK);
+                self.place_caret(byte_under(panel, target, x, y));
             }
             (Button::Primary, false, _) => {
                 let pressed = self.pointer.pressed.take().map(|(target, _)| target);
-                pressed.filter(|_| pressed == under).into_iter().for_each(|it| self.click(it));
+                let selects = self.front().is_some_and(|it| it.traits.layout == Layout::Split)
+                    && matches!(pressed, Some(Target::Row(_)))
+                    && !self.pointer.is_double;
+                pressed
+                    .filter(|_| pressed == under && !selects)
+                    .into_iter()
+                    .for_each(|it| self.click(it));
             }
             (Button::Secondary, true, Some(target @ Target::Row(_))) => {
                 self.focus(target);
@@ -103,11 +126,23 @@ impl Model {
             Scroll::Notches(notches) => notches * ROWS_PER_NOTCH * ROW_HEIGHT,
             Scroll::Pixels(pixels) => pixels,
         };
+        let (under, is_asking) = (self.pointer.over, self.dialog.is_some());
         self.pointer.rest();
         if let Some(menu) = &mut self.menu {
             menu.list.scroll_by(pixels);
-        } else if self.dialog.is_none() {
-            self.front_mut().into_iter().for_each(|front| front.list.scroll_by(pixels));
+        } else if let Some(front) = self.front_mut().filter(|_| !is_asking) {
+            match (&mut front.form, under) {
+                (Some(form), Some(Target::Control(at)))
+                    if at == form.focused && form.is_in_lines() =>
+                {
+                    form.slot().editor.iter().for_each(|editor| editor.page.scroll(pixels));
+                }
+                (Some(form), _) => {
+                    (form.scrolled, form.follows_focus) = (form.scrolled + pixels, false)
+                }
+                (None, Some(Target::Preview)) => front.reading.scroll(pixels),
+                (None, _) => front.list.scroll_by(pixels),
+            }
         }
     }
 
@@ -119,6 +154,7 @@ impl Model {
         match target {
             Target::Query => front.in_field = None,
             Target::Argument(field) => front.in_field = Some(field),
+            Target::Control(at) => front.form.iter_mut().for_each(|form| form.focus(at)),
             Target::Row(index) => front.choose(|list| list.select(index)),
             _ => {}
         }
@@ -127,10 +163,8 @@ impl Model {
     /// The target has been given the [`focus`](Self::focus).
     pub fn click(&mut self, target: Target) {
         match target {
-            Target::Row(_) | Target::Primary => {
-                let actions = self.front_mut().map(|front| front.actions()).unwrap_or_default();
-                self.act(&actions, 0);
-            }
+            Target::Row(_) | Target::Primary => self.act_first(),
+            Target::Control(_) => self.type_in_form(" "),
             Target::Back => self.back(),
             Target::Filter => self.toggle_menu(MenuKind::Filters),
             Target::Actions => self.toggle_menu(MenuKind::Actions),
@@ -141,9 +175,8 @@ impl Model {
         }
     }
 
-    fn place_caret(&mut self, target: Target, byte: Option<usize>) {
-        let last = self.pointer.last_click.replace((target, Instant::now()));
-        let is_double = last.is_some_and(|(on, at)| on == target && at.elapsed() < DOUBLE_CLICK);
+    fn place_caret(&mut self, byte: Option<usize>) {
+        let is_double = self.pointer.is_double;
         match (byte, self.editor()) {
             (Some(byte), Some(editor)) if is_double => editor.select_word_at(byte),
             (Some(byte), Some(editor)) => editor.move_to(byte, false),
@@ -152,7 +185,9 @@ impl Model {
     }
 }
 
-fn byte_under(panel: &Panel<Target>, field: Target, x: f32) -> Option<usize> {
-    let mut regions = panel.regions.iter().filter(|region| region.target == field);
-    regions.find_map(|region| region.text.as_ref()).map(|text| text.byte_at(x))
+/// In the line of the field that is nearest.
+fn byte_under(panel: &Panel<Target>, field: Target, x: f32, y: f32) -> Option<usize> {
+    let lines = panel.regions.iter().filter(|it| it.target == field && it.text.is_some());
+    let nearest = lines.min_by_key(|line| line.bounds.centre().y.abs_diff(y as i32))?;
+    nearest.text.as_ref().map(|text| text.byte_at(x))
 }

@@ -1,15 +1,16 @@
 //! One screen, and what the user has done on it.
 
-use std::panic::AssertUnwindSafe;
+use std::{panic::AssertUnwindSafe, rc::Rc};
 
 use deskhand_core::{
     Error, Host,
     command::{Arg, Args},
-    screen::{Action, Row, Screen, Traits},
+    preview::Preview,
+    screen::{Action, Layout, Row, Screen, Traits},
 };
 
-use super::list::List;
-use crate::editor::Editor;
+use super::{form::Filling, list::List};
+use crate::{editor::Editor, widgets::Scroller};
 
 pub struct Visit {
     /// The command that opened it; `None` for the root search.
@@ -21,6 +22,9 @@ pub struct Visit {
     pub fields: Vec<(Arg, Editor)>,
     /// The field that has the keyboard, instead of the query.
     pub in_field: Option<usize>,
+    pub form: Option<Filling>,
+    /// How far the preview has scrolled.
+    pub reading: Rc<Scroller>,
     /// The screen's data has changed.
     pub stale: bool,
     host: Host,
@@ -41,6 +45,8 @@ impl Visit {
             list: List::default(),
             fields: Vec::new(),
             in_field: None,
+            form: Filling::of(guarded(host, || screen.fields())),
+            reading: Rc::default(),
             stale: false,
             host: host.clone(),
             screen,
@@ -60,6 +66,12 @@ impl Visit {
             return;
         }
         let sections = guarded(&self.host, || self.screen.search(query, filter));
+        self.traits = self.ask(|screen| screen.traits());
+        self.list.set_columns(if let Layout::Grid(columns) = self.traits.layout {
+            Some(columns)
+        } else {
+            None
+        });
         let preselected = self.ask(|screen| screen.preselected());
         if is_new {
             self.searched = Some((query.into(), filter));
@@ -99,11 +111,21 @@ impl Visit {
         self.selected_id.as_deref()
     }
 
-    pub fn editor(&mut self) -> &mut Editor {
-        match self.in_field.and_then(|at| self.fields.get_mut(at)) {
-            Some((_, editor)) => editor,
-            None => &mut self.query,
+    pub fn preview(&self) -> Option<Preview> {
+        self.ask(|screen| screen.preview(self.list.selected()))
+    }
+
+    /// Whether it has rows, and a query to find them by.
+    pub fn has_list(&self) -> bool {
+        self.form.is_none() && self.traits.layout != Layout::Detail
+    }
+
+    pub fn editor(&mut self) -> Option<&mut Editor> {
+        if !self.has_list() {
+            return self.form.as_mut()?.slot().editor.as_mut();
         }
+        let field = self.in_field.and_then(|at| self.fields.get_mut(at));
+        Some(field.map_or(&mut self.query, |(_, editor)| editor))
     }
 
     /// Goes from the query through the fields and round again. False if the row has none.
@@ -125,6 +147,9 @@ impl Visit {
     }
 
     pub fn args(&self) -> Args {
+        if let Some(form) = &self.form {
+            return form.values();
+        }
         let filled = self.fields.iter().filter(|(_, editor)| !editor.text().is_empty());
         filled.fold(Args::default(), |args, (arg, editor)| args.with(&arg.name, editor.text()))
     }
@@ -135,7 +160,7 @@ impl Visit {
         if id != self.selected_id {
             self.fields =
                 fields.into_iter().flatten().map(|arg| (arg, Editor::default())).collect();
-            (self.selected_id, self.in_field) = (id, None);
+            (self.selected_id, self.in_field, self.reading) = (id, None, Rc::default());
         }
     }
 }

@@ -19,7 +19,7 @@ impl Symbols {
         let drawn = || {
             let mut pixels = vec![0; (side * side) as usize].into_boxed_slice();
             draw(character, side, &mut pixels);
-            Rc::new(Bitmap { side, pixels, symbolic: true })
+            Rc::new(Bitmap { size: deskhand_desktop::Size::square(side), pixels, symbolic: true })
         };
         self.0.entry((character, side)).or_insert_with(drawn).clone()
     }

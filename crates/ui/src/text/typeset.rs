@@ -13,6 +13,8 @@ pub struct Typeset {
     pub glyphs: Vec<Placed>,
     /// Around all of the glyphs.
     pub inked: Rect,
+    /// Some character is in no font.
+    pub has_gaps: bool,
     /// Only text that can be edited has them.
     pub clusters: Vec<Cluster>,
 }
@@ -21,6 +23,8 @@ pub struct Placed {
     pub glyph: Rc<Glyph>,
     pub x: i32,
     pub y: i32,
+    /// In place of the text's colour.
+    pub ink: Option<u32>,
 }
 
 impl Placed {
@@ -42,7 +46,14 @@ impl Typeset {
     pub fn caret_x(&self, byte: usize) -> f32 {
         let before = self.clusters.iter().find(|cluster| cluster.bytes.end == byte);
         let around = || self.clusters.iter().find(|cluster| cluster.bytes.contains(&byte));
-        before.map(|it| it.trailing).or_else(|| around().map(|it| it.leading)).unwrap_or(0.0)
+        // Wrapping drops the blanks at the end of a line.
+        let past =
+            || self.clusters.last().filter(|last| last.bytes.end < byte).map(|it| it.trailing);
+        before
+            .map(|it| it.trailing)
+            .or_else(|| around().map(|it| it.leading))
+            .or_else(past)
+            .unwrap_or(0.0)
     }
 
     /// The caret position nearest to `x`.

@@ -23,7 +23,7 @@ use crate::{
 /// Only this many bytes on each side of the caret are shaped, which is more than can be seen.
 const REACH: usize = 1024;
 
-const CARET_WIDTH: f32 = 2.0;
+pub const CARET_WIDTH: f32 = 2.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Preedit {
@@ -32,12 +32,32 @@ pub struct Preedit {
     pub caret: usize,
 }
 
+impl Preedit {
+    /// Puts it into a text at the caret, and gives where it is.
+    pub(super) fn insert(
+        &self,
+        text: &mut String,
+        anchor: &mut usize,
+        caret: &mut usize,
+    ) -> Range<usize> {
+        let start = *caret;
+        if !self.text.is_empty() {
+            text.insert_str(start, &self.text);
+            *caret += self.text.floor_char_boundary(self.caret);
+            *anchor = *caret;
+        }
+        start..start + self.text.len()
+    }
+}
+
 pub struct Field<T> {
     target: T,
     theme: Theme,
     size: f32,
     width: Length,
     placeholder: Rc<str>,
+    /// What a screen reader calls one that is not for searching.
+    name: Option<String>,
     /// What is drawn, with the positions in it that follow.
     text: String,
     anchor: usize,
@@ -62,6 +82,7 @@ impl<T> Field<T> {
             size,
             width: Length::Fill,
             placeholder: on_one_line(placeholder.chars().take(REACH)).into(),
+            name: None,
             text: text[start..end].into(),
             anchor: editor.anchor().clamp(start, end) - start,
             caret: caret - start,
@@ -73,6 +94,10 @@ impl<T> Field<T> {
         }
     }
 
+    pub fn named(self, name: &str) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
     /// As wide as its text, so that something can follow it.
     pub fn snug(self) -> Self {
         Self { width: Length::Shrink, ..self }
@@ -81,11 +106,8 @@ impl<T> Field<T> {
     /// It has the keyboard if there is a `preedit`, which is empty outside an input method.
     pub fn focus(mut self, preedit: Option<&Preedit>) -> Self {
         self.focused = preedit.is_some();
-        if let Some(Preedit { text, caret }) = preedit.filter(|it| !it.text.is_empty()) {
-            self.text.insert_str(self.caret, text);
-            self.unfinished = self.caret..self.caret + text.len();
-            self.caret += text.floor_char_boundary(*caret);
-            self.anchor = self.caret;
+        if let Some(preedit) = preedit {
+            self.unfinished = preedit.insert(&mut self.text, &mut self.anchor, &mut self.caret);
         }
         self
     }
@@ -114,11 +136,15 @@ impl<T> Field<T> {
     fn description(&self) -> Description {
         let characters = |byte: usize| self.text[..byte].chars().count();
         let (anchor, caret) = (characters(self.anchor), characters(self.caret));
-        let role = if self.secret { Role::PasswordInput } else { Role::SearchInput };
+        let role = match self.name {
+            _ if self.secret => Role::PasswordInput,
+            Some(_) => Role::TextInput,
+            None => Role::SearchInput,
+        };
         Description {
             focused: self.focused,
             entry: Some(Entry { text: self.text.clone(), anchor, caret }),
-            ..Description::new(role, &*self.placeholder)
+            ..Description::new(role, self.name.as_deref().unwrap_or(&self.placeholder))
         }
     }
 

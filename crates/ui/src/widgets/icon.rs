@@ -1,4 +1,4 @@
-//! Square pictures.
+//! Symbols and pictures.
 
 use std::rc::Rc;
 
@@ -18,28 +18,28 @@ enum Source {
     Bitmap(Rc<Bitmap>),
 }
 
-struct Square {
+struct Framed {
     source: Source,
-    side: f32,
+    room: Size,
     color: Color,
 }
 
 pub fn symbol<T>(symbol: Symbol, side: f32, color: Color) -> Element<T> {
-    Element::new(Square { source: Source::Symbol(symbol), side, color })
+    Element::new(Framed { source: Source::Symbol(symbol), room: Size::new(side, side), color })
 }
 
 /// `color` is for a symbolic one.
-pub fn picture<T>(bitmap: Rc<Bitmap>, side: f32, color: Color) -> Element<T> {
-    Element::new(Square { source: Source::Bitmap(bitmap), side, color })
+pub fn picture<T>(bitmap: Rc<Bitmap>, room: impl Into<Size>, color: Color) -> Element<T> {
+    Element::new(Framed { source: Source::Bitmap(bitmap), room: room.into(), color })
 }
 
-impl<T> Widget<T, (), Scene<T>> for Square {
+impl<T> Widget<T, (), Scene<T>> for Framed {
     fn size(&self) -> Size<Length> {
-        Size::new(self.side.into(), self.side.into())
+        Size::new(self.room.width.into(), self.room.height.into())
     }
 
     fn layout(&mut self, _: &mut Tree, _: &Scene<T>, _: &Limits) -> Node {
-        Node::new(Size::new(self.side, self.side))
+        Node::new(self.room)
     }
 
     fn draw(
@@ -53,7 +53,7 @@ impl<T> Widget<T, (), Scene<T>> for Square {
         _: &Rectangle,
     ) {
         let bitmap = match &self.source {
-            Source::Symbol(symbol) => scene.symbol(*symbol, self.side),
+            Source::Symbol(symbol) => scene.symbol(*symbol, self.room.width),
             Source::Bitmap(bitmap) => bitmap.clone(),
         };
         scene.fill_bitmap(bitmap, layout.bounds(), self.color);

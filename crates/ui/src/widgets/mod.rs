@@ -6,6 +6,7 @@ mod icon;
 mod keycaps;
 mod label;
 mod layers;
+mod page;
 
 pub use field::{Field, Preedit};
 pub use flex::{Flex, column, row};
@@ -13,3 +14,4 @@ pub use icon::{picture, symbol};
 pub use keycaps::keycaps;
 pub use label::{Label, label};
 pub use layers::{Layers, Spot};
+pub use page::{Page, Scroller};

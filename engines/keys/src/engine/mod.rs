@@ -21,7 +21,7 @@ use self::{
     weigh::Haste,
 };
 use crate::{
-    Control, News, Places, PrefixId, Request, Rules, Sink, Situation, Time,
+    Control, Keywords, News, Places, PrefixId, Request, Rules, Sink, Situation, Time,
     index::Index,
     player::{Op, Player},
 };
@@ -57,6 +57,7 @@ pub struct Engine {
     /// Ranks layers by when they became active.
     activations: u32,
     recorder: Recorder,
+    keywords: Option<Arc<Keywords>>,
     player: Player,
     /// Made once, so that a text allocates nothing.
     around_text: [Arc<Request>; 2],
@@ -78,6 +79,7 @@ impl Engine {
             toggled: vec![None; rules.layers.len()],
             activations: 0,
             recorder: Recorder::new(),
+            keywords: None,
             player: Player::new(places.clone(), &rules),
             around_text: [Request::SuspendIme, Request::ResumeIme].map(Arc::new),
             index: Index::new(rules, places, active, &[]).into(),
@@ -86,7 +88,7 @@ impl Engine {
 
     /// The same rules and surroundings with nothing held, for when this one has panicked.
     pub fn afresh(&self) -> Self {
-        Self {
+        let mut engine = Self {
             index: self.index.clone(),
             situation: self.situation.clone(),
             devices: self.devices.clone(),
@@ -94,7 +96,9 @@ impl Engine {
             is_tracing: self.is_tracing,
             player: Player::new(self.index.places.clone(), &self.index.rules),
             ..Self::new(self.index.rules.clone())
-        }
+        };
+        engine.set_keywords(self.keywords.clone());
+        engine
     }
 
     /// Passes a press on as it is, with no look-up.
@@ -142,6 +146,14 @@ impl Engine {
         self.settle(now, Haste::Pointer);
         self.hands.interrupt();
         self.hands.unstick();
+        self.player.lose_place();
+    }
+
+    /// The keywords to look for, in a window whose text is not known yet.
+    pub fn set_keywords(&mut self, keywords: Option<Arc<Keywords>>) {
+        self.player.lose_place();
+        self.player.typed.keywords = keywords.clone().filter(|_| self.mode == Mode::Active);
+        self.keywords = keywords;
     }
 
     /// Runs the timers that are due, and plays as much as it may.
@@ -184,6 +196,7 @@ impl Engine {
     pub fn set_mode(&mut self, mode: Mode) {
         if std::mem::replace(&mut self.mode, mode) != mode {
             self.drop_everything();
+            self.set_keywords(self.keywords.clone());
         }
     }
 

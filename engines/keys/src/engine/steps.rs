@@ -3,9 +3,23 @@
 use deskhand_desktop::Output;
 
 use super::Engine;
-use crate::{Action, Held, Holdable, Step, Time, player::Op};
+use crate::{Action, Held, Holdable, Mode, News, Step, Time, player::Op};
 
 impl Engine {
+    /// Adds keys of the rest of the program's own: right at the turn with that ticket, or else
+    /// behind all that is queued. [`News`] with `number` tells how it went.
+    pub fn insert(&mut self, steps: &[Step], turn: Option<u32>, number: u32) {
+        if self.mode != Mode::Active || turn.is_some_and(|turn| !self.player.take_turn(turn)) {
+            return self.tell(News::Overtaken(number));
+        }
+        let earlier = self.player.queued();
+        self.queue_steps(steps, false);
+        self.player.push(Op::Inserted(number), true);
+        if turn.is_some() {
+            self.player.jump_queue(earlier);
+        }
+    }
+
     /// An action that needs no key to stay down.
     pub(super) fn act(&mut self, action: &Action, now: Time) {
         match action {

@@ -29,7 +29,7 @@ impl KeyName {
     pub const KANA: Self = Self::Place(KeyCode(93));
     pub const EISU: Self = Self::Place(KeyCode(123));
 
-    fn of(key: Key) -> Option<Self> {
+    pub fn of(key: Key) -> Option<Self> {
         match key {
             Key::Char(character) => Some(Self::Character(character as u8)),
             Key::Kanji => Some(Self::Kanji),

@@ -53,6 +53,10 @@ impl Keyboard {
         self.keys.get_mut(usize::from(code.0))
     }
 
+    pub fn down(&self) -> Held {
+        self.down
+    }
+
     pub fn is_down(&self, code: KeyCode) -> bool {
         self.keys.get(usize::from(code.0)).is_some_and(|key| key.is_down)
     }

@@ -1,12 +1,15 @@
 //! Plays what the engine has decided, in order and at a pace that programs can follow.
 
 mod keyboard;
+mod turns;
+mod typed;
 
 use std::{collections::VecDeque, rc::Rc, sync::Arc, time::Duration};
 
 use deskhand_desktop::{Button, DeviceId, KeyCode, Level, Motion, Output, TextRoute};
 
-use self::keyboard::Keyboard;
+pub use self::turns::Occasion;
+use self::{keyboard::Keyboard, typed::Typed};
 use crate::{BindingId, Held, Places, PrefixId, Request, Rules, Time};
 
 /// Typing goes on after this long, if a request has had no answer. On a machine that is swapping,
@@ -47,6 +50,11 @@ pub enum News {
     },
     /// Only while tracing.
     Matched(Arc<Rules>, BindingId),
+    /// [`Engine::insert`](crate::Engine::insert) can go on from here with this ticket, and
+    /// [`Engine::answer`](crate::Engine::answer) lets it pass.
+    Turn(u32, Occasion),
+    /// The insertion of this number came too late, or was cut short.
+    Overtaken(u32),
 }
 
 pub(crate) enum Op {
@@ -70,6 +78,8 @@ pub(crate) enum Op {
     Restore,
     ReleaseAll,
     Tell(News),
+    /// The end of the insertion of this number.
+    Inserted(u32),
 }
 
 impl Op {
@@ -108,6 +118,9 @@ pub(crate) struct Player {
     /// Until when nothing is played, and the ticket of the answer that would end that early.
     pause: Option<(Time, Option<u32>)>,
     tickets: u32,
+    /// The ticket of the turn that nothing has followed yet.
+    turn: Option<u32>,
+    pub typed: Typed,
     /// How far the text at the front has got.
     text: Option<(usize, TextRoute)>,
     /// The sink has yet to hear of it.
@@ -124,6 +137,8 @@ impl Player {
             next_key: None,
             pause: None,
             tickets: 0,
+            turn: None,
+            typed: Typed::new(),
             text: None,
             was_aborted: false,
             lacks_room: false,
@@ -165,6 +180,12 @@ impl Player {
 
     /// Gives up every batch and, unless `keeps_typing`, the keys that were typed behind them.
     pub fn abort(&mut self, keeps_typing: bool) {
+        self.lose_place();
+        for (op, _) in &mut self.queue {
+            if let Op::Inserted(number) = *op {
+                *op = Op::Tell(News::Overtaken(number));
+            }
+        }
         self.queue.retain(|(op, is_batch)| op.tidies() || keeps_typing && !is_batch);
         (self.text, self.was_aborted) = (None, true);
         (self.pause, self.next_key) = (None, None);
@@ -207,8 +228,10 @@ impl Player {
             {
                 continue;
             }
-            if let Some((op, _)) = self.queue.pop_front() {
+            if let Some((op, is_batch)) = self.queue.pop_front() {
+                let keyword = self.follow(&op, is_batch, now);
                 self.perform(op, now, sink);
+                keyword.into_iter().for_each(|it| self.open_turn(Occasion::Keyword(it), now, sink));
             }
         }
     }
@@ -228,9 +251,11 @@ impl Player {
             Op::Scroll(output) => keyboard.unmodified(output, sink),
             Op::Restore => keyboard.restore(sink),
             Op::ReleaseAll => keyboard.release_all(sink),
-            Op::Text(_) => {
-                self.text = None;
+            Op::Text(text) => {
                 sink.send(Output::TextEnded);
+                if let Some((_, TextRoute::None)) = self.text.take() {
+                    self.open_turn(Occasion::Untypable(text), now, sink);
+                }
             }
             Op::Wait(time) => self.pause = Some((now + time, None)),
             Op::Request(request) => {
@@ -239,6 +264,7 @@ impl Player {
                 sink.request(request, self.tickets);
             }
             Op::Tell(news) => sink.tell(news),
+            Op::Inserted(number) => self.open_turn(Occasion::Inserted(number), now, sink),
         }
     }
 
@@ -249,6 +275,8 @@ impl Player {
             self.keyboard.hold_exactly(Held::NONE, sink);
             (0, sink.start_text(text, text.chars().all(|it| layout.key_for(it).is_some())))
         });
+        self.text = Some((at, route));
+        self.lose_place();
         let next = text[at..].chars().next().filter(|_| route != TextRoute::None);
         let Some(character) = next else { return false };
         match layout.key_for(character).filter(|_| route == TextRoute::KeysFirst) {

@@ -31,6 +31,11 @@ impl Spelling {
         gains.max().map(|first| Alignment::run(first, self.0.len() as u8))
     }
 
+    /// Whether `text` reads as the query from a letter that is not Latin on.
+    pub fn is_in_other_script(&self, text: &[Wide]) -> bool {
+        (0..text.len()).any(|at| !text[at].letter().is_ascii() && self.is_read_from(&text[at..]))
+    }
+
     fn is_read_from(&self, text: &[Wide]) -> bool {
         // A bit for each number of the query's letters that the text so far can have used.
         let mut used = 1u64;

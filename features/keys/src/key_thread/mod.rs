@@ -15,7 +15,7 @@ use std::{
 use atomic_waker::AtomicWaker;
 use deskhand_core::{Error, Result};
 use deskhand_desktop::{Device, Hold, KeyPort, Layout, Output, Presence, Wishes};
-use deskhand_key_engine::{Control, Mode, News, Request, Rules, Situation};
+use deskhand_key_engine::{Control, Keywords, Mode, News, Request, Rules, Situation, Step};
 
 use self::worker::Worker;
 
@@ -23,6 +23,7 @@ const PATIENCE_AT_END: Duration = Duration::from_secs(1);
 
 pub enum Order {
     Configure(Arc<Rules>, Wishes),
+    Wishes(Wishes),
     Situation(Situation),
     Layout(Arc<Layout>),
     Presence(Presence),
@@ -34,6 +35,12 @@ pub enum Order {
     /// Ends a pause, and tries again for keyboards that could not be had.
     Resume,
     Answer(u32),
+    Insert {
+        steps: Vec<Step>,
+        turn: Option<u32>,
+        number: u32,
+    },
+    Keywords(Option<Arc<Keywords>>),
     /// Comes back as [`Report::CaughtUp`].
     CatchUp(u32),
 }

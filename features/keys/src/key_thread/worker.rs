@@ -178,6 +178,9 @@ impl Worker {
         match order {
             Order::Configure(rules, wishes) => {
                 self.engine.set_rules(rules);
+                self.obey(Order::Wishes(wishes));
+            }
+            Order::Wishes(wishes) => {
                 self.wishes = Some(wishes);
                 self.try_again();
             }
@@ -205,6 +208,8 @@ impl Worker {
                 self.try_again();
             }
             Order::Answer(ticket) => self.engine.answer(ticket),
+            Order::Insert { steps, turn, number } => self.engine.insert(&steps, turn, number),
+            Order::Keywords(keywords) => self.engine.set_keywords(keywords),
             Order::CatchUp(ticket) => {
                 self.play();
                 self.settle_port();

@@ -172,8 +172,10 @@ fn a_subscriber_that_falls_a_mebibyte_behind_is_dropped() {
     let it = with_three_notes("");
     let ((items, lines), (_connection, connected)) =
         (async_channel::bounded(1), async_channel::bounded(1));
-    let (host, caller) =
-        (it.test.host.clone(), Caller::Client(command::Client { yes: false, items, connected }));
+    let (host, caller) = (
+        it.test.host.clone(),
+        Caller::Client(command::Client { folder: None, yes: false, items, connected }),
+    );
     let (sender, ended) = async_channel::bounded(1);
     let _task = it.test.host.tasks.spawn(async move {
         drop(sender.try_send(host.run("spatial.subscribe", Args::default(), caller).await))

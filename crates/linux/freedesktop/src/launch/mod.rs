@@ -2,6 +2,7 @@
 
 mod activation;
 mod exec;
+mod job;
 mod process;
 mod scope;
 mod terminal;
@@ -10,8 +11,8 @@ use std::path::Path;
 
 use deskhand_desktop::{Finding, Launch};
 
-pub use self::exec::program_name;
 use self::process::Process;
+pub use self::{exec::program_name, job::start as start_job};
 use crate::{
     Session,
     entries::{Entry, action_group},
@@ -47,6 +48,7 @@ pub fn launch(session: &Session, launch: &Launch) -> Result<(), String> {
             command,
             folder: folder.as_deref(),
             activation_token: launch.activation_token.as_deref(),
+            variables: &[],
         };
         if main.get("Terminal").is_true() {
             // A terminal would flash and close without telling anybody that it is missing.
@@ -75,8 +77,7 @@ pub fn reveal(session: &Session, path: &Path) -> Result<(), String> {
 }
 
 pub fn run(session: &Session, command: &[String]) -> Result<(), String> {
-    let app_id = command.first().and_then(|program| program.rsplit('/').next()).unwrap_or_default();
-    Process { app_id, command: command.into(), folder: None, activation_token: None }.start(session)
+    Process::of(command).start(session)
 }
 
 pub fn diagnose(session: &Session) -> [Finding; 2] {

@@ -8,6 +8,7 @@ use std::{
     process::{Command, Stdio},
 };
 
+use async_process::Child;
 use zbus::Connection;
 
 use super::scope;
@@ -52,9 +53,25 @@ pub struct Process<'a> {
     /// Where it runs; the home folder for `None`.
     pub folder: Option<&'a Path>,
     pub activation_token: Option<&'a str>,
+    /// On top of the session's.
+    pub variables: &'a [(String, String)],
 }
 
-impl Process<'_> {
+/// Where a process's output and errors go.
+pub type Streams = [Stdio; 2];
+
+impl<'a> Process<'a> {
+    pub fn of(command: &'a [String]) -> Self {
+        let app_id = command.first().and_then(|it| it.rsplit('/').next()).unwrap_or_default();
+        Self {
+            app_id,
+            command: command.into(),
+            folder: None,
+            activation_token: None,
+            variables: &[],
+        }
+    }
+
     fn folder(&self, environment: &Environment) -> Result<PathBuf, String> {
         match self.folder {
             Some(folder) if folder.is_dir() => Ok(folder.to_owned()),
@@ -77,20 +94,24 @@ impl Process<'_> {
     }
 
     pub fn start(&self, session: &Session) -> Result<(), String> {
+        self.start_with(session, [Stdio::null(), Stdio::null()]).map(drop)
+    }
+
+    pub fn start_with(&self, session: &Session, streams: Streams) -> Result<Child, String> {
         let environment = &session.environment;
         let (program, folder) = (self.program(environment)?, self.folder(environment)?);
         let mut command = Command::new(&program);
         command.args(self.command.iter().skip(1)).current_dir(&folder).env_clear();
         command.envs(environment.variables().filter(|(name, _)| !is_private(name)));
-        command.env("PWD", folder);
+        command.env("PWD", folder).envs(self.variables.iter().cloned());
         if let Some(token) = self.activation_token {
             command.envs(TOKEN_VARIABLES.map(|name| (name, token)));
         }
         // SAFETY: `detach` makes only system calls, which are safe between fork and exec.
         unsafe { command.pre_exec(detach) };
         let started = match session.bus.connection_to(scope::SYSTEMD) {
-            Some(bus) => spawn_in_scope(command, &bus, self.app_id),
-            None => spawn(command),
+            Some(bus) => spawn_in_scope(command, streams, &bus, self.app_id),
+            None => spawn(command, streams),
         };
         started.map_err(|error| match error.kind() {
             // The program itself was found a moment ago.
@@ -127,14 +148,19 @@ fn detach() -> io::Result<()> {
 }
 
 /// The app stays our child, because `pkexec` refuses to serve an orphan. `async_process` reaps it.
-fn spawn(command: Command) -> io::Result<()> {
+fn spawn(command: Command, [output, errors]: Streams) -> io::Result<Child> {
     let mut command = async_process::Command::from(command);
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(drop)
+    command.stdin(Stdio::null()).stdout(output).stderr(errors).spawn()
 }
 
 /// Holds the new process back until it is in its scope. A wrapper script forks at once, and its
 /// children would be left behind in ours.
-fn spawn_in_scope(mut command: Command, bus: &Connection, app_id: &str) -> io::Result<()> {
+fn spawn_in_scope(
+    mut command: Command,
+    streams: Streams,
+    bus: &Connection,
+    app_id: &str,
+) -> io::Result<Child> {
     let (mut ours, mut theirs) = UnixStream::pair()?;
     theirs.set_read_timeout(Some(scope::PATIENCE * 2))?;
     let wait_for_scope = move || {
@@ -151,6 +177,6 @@ fn spawn_in_scope(mut command: Command, bus: &Connection, app_id: &str) -> io::R
             scope::adopt(bus, app_id, u32::from_ne_bytes(pid));
             ours.write_all(&[0])
         })?;
-        spawn(command)
+        spawn(command, streams)
     })
 }

@@ -33,6 +33,8 @@ const MOST_DESCRIPTORS: usize = 253;
 pub enum Ward {
     MainThread,
     KeyThread,
+    /// The thread that types while the key thread does not.
+    Typist,
 }
 
 /// What there is to give back. Each says which inputs come with it.

@@ -29,6 +29,9 @@ const PATIENCE_WHILE_WORKING: Duration = Duration::from_secs(4);
 const TICK: Duration = Duration::from_millis(250);
 const LINK: u64 = u64::MAX;
 
+/// Keys come first.
+const WARDS: [Ward; 3] = [Ward::KeyThread, Ward::Typist, Ward::MainThread];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     Silence,
@@ -114,7 +117,8 @@ impl Post {
 fn watch_over(link: BorrowedFd<'_>, rescue: impl Fn(&Rescue<'_>) -> bool) -> io::Result<()> {
     let epoll = epoll::create(epoll::CreateFlags::CLOEXEC)?;
     epoll::add(&epoll, link, EventData::new_u64(LINK), EventFlags::IN)?;
-    let mut watch = Watch { link, epoll, charges: [None, None], generations: [0; 2], rescue };
+    let mut watch =
+        Watch { link, epoll, charges: Default::default(), generations: Default::default(), rescue };
     let mut events = Vec::with_capacity(16);
     loop {
         let is_probing = watch.charges.iter().flatten().any(|charge| charge.waited.is_some());
@@ -122,12 +126,12 @@ fn watch_over(link: BorrowedFd<'_>, rescue: impl Fn(&Rescue<'_>) -> bool) -> io:
             (Timespec::try_from(TICK).ok().filter(|_| is_probing), Instant::now());
         events.clear();
         let _interrupted = epoll::wait(&watch.epoll, spare_capacity(&mut events), timeout.as_ref());
-        for ward in [Ward::KeyThread, Ward::MainThread] {
+        for ward in WARDS {
             let has_news = events.iter().any(|event| event.data.u64() == ward as u64);
             watch.look_after(ward, has_news, start.elapsed().min(TICK));
         }
         if events.iter().any(|event| event.data.u64() == LINK) && !watch.take_briefing()? {
-            for ward in [Ward::KeyThread, Ward::MainThread] {
+            for ward in WARDS {
                 watch.act(ward, Cause::Exit);
             }
             return Ok(());
@@ -148,8 +152,8 @@ struct Watch<'a, F> {
     link: BorrowedFd<'a>,
     epoll: OwnedFd,
     /// By [`Ward`].
-    charges: [Option<Charge>; 2],
-    generations: [u32; 2],
+    charges: [Option<Charge>; WARDS.len()],
+    generations: [u32; WARDS.len()],
     rescue: F,
 }
 
@@ -168,7 +172,7 @@ impl<F: Fn(&Rescue<'_>) -> bool> Watch<'_, F> {
         }
         let is_over = |waited: &mut Duration| {
             *waited >= PATIENCE
-                && (*waited >= PATIENCE_WHILE_WORKING || ward == Ward::KeyThread || !is_working())
+                && (*waited >= PATIENCE_WHILE_WORKING || ward != Ward::MainThread || !is_working())
         };
         if charge.waited.take_if(is_over).is_some() {
             self.act(ward, Cause::Silence);

@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use deskhand_desktop::{Button, Output, Result};
+use deskhand_desktop::{Button, KeyCode, Motion, Output, Result};
 use rustix::{
     fs::{MemfdFlags, memfd_create},
     time::{ClockId, clock_gettime},
@@ -33,7 +33,7 @@ use wayland_protocols_wlr::virtual_pointer::v1::client::{
     zwlr_virtual_pointer_v1::ZwlrVirtualPointerV1 as Pointer,
 };
 
-use super::text_keymap::TextKeymap;
+use super::text_keymap::{TextKeymap, chord_keymap, modifier_mask};
 use crate::{
     connection::{lost, open, unless_busy},
     keyboard::{RepeatTiming, repeat_timing},
@@ -54,6 +54,8 @@ pub struct Compositor {
     keyboard_maker: Option<(KeyboardManager, WlSeat)>,
     keyboard: Option<Keyboard>,
     keymap: TextKeymap,
+    /// `None` unless the keyboard has the keymap for chords.
+    held_modifiers: Option<u32>,
     pointer: Option<Pointer>,
     buttons_down: Vec<Button>,
 }
@@ -83,6 +85,7 @@ impl Compositor {
             keyboard_maker: globals.bind(handle, 1..=1, ()).ok().zip(seat),
             keyboard: None,
             keymap: TextKeymap::default(),
+            held_modifiers: None,
             buttons_down: Vec::new(),
             asked: 0,
             heard: Heard::default(),
@@ -132,20 +135,44 @@ impl Compositor {
     }
 
     pub fn type_character(&mut self, character: char) -> io::Result<()> {
-        let Some((maker, seat)) = &self.keyboard_maker else { return Ok(()) };
+        self.held_modifiers = None;
+        let (key, keymap) = self.keymap.next(character);
+        let Some(keyboard) = self.keyboard_with(keymap)? else { return Ok(()) };
+        for state in [KeyState::Pressed, KeyState::Released] {
+            keyboard.key(now(), key.0.into(), state.into());
+        }
+        Ok(())
+    }
+
+    /// A key by its place on a US keyboard, whatever the user's layout is.
+    pub fn press(&mut self, key: KeyCode, motion: Motion) -> io::Result<()> {
+        let (before, mask) = (self.held_modifiers, modifier_mask(key));
+        let held = before.unwrap_or(0) & !mask | if motion == Motion::Release { 0 } else { mask };
+        self.held_modifiers = Some(held);
+        let Some(keyboard) = self.keyboard_with(before.is_none().then(chord_keymap))? else {
+            return Ok(());
+        };
+        let state = if motion == Motion::Release { KeyState::Released } else { KeyState::Pressed };
+        keyboard.key(now(), key.0.into(), state.into());
+        // The compositor works out no modifiers for a virtual keyboard.
+        if mask != 0 {
+            keyboard.modifiers(held, 0, 0, 0);
+        }
+        Ok(())
+    }
+
+    /// The virtual keyboard, once it has loaded `keymap`.
+    fn keyboard_with(&mut self, keymap: Option<String>) -> io::Result<Option<&Keyboard>> {
+        let Some((maker, seat)) = &self.keyboard_maker else { return Ok(None) };
         let make = || maker.create_virtual_keyboard(seat, &self.queue.handle(), ());
-        let (keyboard, (key, keymap)) =
-            (self.keyboard.get_or_insert_with(make), self.keymap.next(character));
+        let keyboard = self.keyboard.get_or_insert_with(make);
         if let Some(keymap) = keymap {
             let mut file = File::from(memfd_create("keymap", MemfdFlags::CLOEXEC)?);
             file.write_all(keymap.as_bytes())?;
             keyboard.keymap(KeymapFormat::XkbV1.into(), file.as_fd(), keymap.len() as u32);
             keyboard.modifiers(0, 0, 0, 0);
         }
-        for state in [KeyState::Pressed, KeyState::Released] {
-            keyboard.key(now(), key.0.into(), state.into());
-        }
-        Ok(())
+        Ok(Some(keyboard))
     }
 
     /// False if the compositor has no way to.

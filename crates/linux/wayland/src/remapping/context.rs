@@ -1,19 +1,30 @@
 //! The focus and the layout, for the key engine. Lockers are found by their process instead.
 
-use deskhand_desktop::{Event, Interest, KeyContext, KeyPort, Remapping, Result, Windows};
+use std::sync::Arc;
+
+use deskhand_desktop::{Event, Interest, KeyContext, KeyPort, Layout, Remapping, Result, Windows};
 use deskhand_kernel::{Sleeper, focus_on, watchdog::Ward};
 
-use super::Port;
+use super::{Port, typist::Typist};
 use crate::{State, Wayland};
 
 impl Remapping for Wayland {
     fn port(&self) -> Result<Box<dyn KeyPort>> {
-        Ok(Box::new(Port {
-            socket: self.socket.clone(),
-            sway_socket: self.state.borrow().sway.as_ref().map(|sway| sway.socket.clone()),
-            sleeper: Sleeper::new(self.sleeper.watchdog(), Ward::KeyThread)?,
-            session: None,
-        }))
+        self.kernel_port(Ward::KeyThread)
+    }
+
+    fn typist(&self) -> Result<Box<dyn KeyPort>> {
+        if !self.state.borrow().globals.has_virtual_keyboards {
+            return self.kernel_port(Ward::Typist);
+        }
+        let sleeper = Sleeper::new(self.sleeper.watchdog(), Ward::Typist)?;
+        Ok(Box::new(Typist::new(self.socket.clone(), sleeper)))
+    }
+
+    fn make_way(&self) -> Arc<Layout> {
+        self.state.borrow_mut().settle_catch();
+        let has_own_keymap = self.state.borrow().globals.has_virtual_keyboards;
+        if has_own_keymap { Arc::default() } else { self.context().layout }
     }
 
     fn follow(&self, interest: Interest) {
@@ -31,6 +42,17 @@ impl Remapping for Wayland {
             looks_locked: false,
             layout: state.keys.real_layouts.get(group).cloned().unwrap_or_default(),
         }
+    }
+}
+
+impl Wayland {
+    fn kernel_port(&self, ward: Ward) -> Result<Box<dyn KeyPort>> {
+        Ok(Box::new(Port {
+            socket: self.socket.clone(),
+            sway_socket: self.state.borrow().sway.as_ref().map(|sway| sway.socket.clone()),
+            sleeper: Sleeper::new(self.sleeper.watchdog(), ward)?,
+            session: None,
+        }))
     }
 }
 

@@ -8,6 +8,7 @@ mod context;
 mod outbox;
 mod repeater;
 mod text_keymap;
+mod typist;
 
 use std::{
     os::fd::AsFd,

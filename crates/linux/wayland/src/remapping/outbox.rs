@@ -62,7 +62,6 @@ impl Outbox {
             return TextRoute::Characters;
         }
         if !is_in_layout {
-            self.refusals.push("This compositor can only be sent the layout's own characters");
             return TextRoute::None;
         }
         self.owes_caps_lock = self.own.is_caps_locked();

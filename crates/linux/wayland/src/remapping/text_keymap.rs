@@ -1,8 +1,8 @@
-//! A keymap made up for the next characters of a text.
+//! Keymaps made up for the next characters of a text, or for chords.
 
 use std::{fmt::Write, sync::Arc};
 
-use deskhand_desktop::KeyCode;
+use deskhand_desktop::{Key, KeyCode};
 use deskhand_xkb::{OFFSET, keysym_of};
 
 #[derive(Default)]
@@ -38,17 +38,53 @@ impl TextKeymap {
                 self.keys.push((character, place));
             }
         }
-        let (mut keycodes, mut symbols) = (String::new(), String::new());
-        for (character, place) in &self.keys {
-            let keycode = u32::from(place.0) + OFFSET;
-            let _infallible = write!(keycodes, "<K{keycode}> = {keycode};");
-            let _infallible =
-                write!(symbols, "key <K{keycode}> {{[{:#x}]}};", keysym_of(*character));
-        }
-        format!(
-            "xkb_keymap {{ xkb_keycodes {{ minimum = 8; maximum = 255; {keycodes} }}; \
-             xkb_types {{ include \"basic\" }}; xkb_compat {{ include \"basic\" }}; \
-             xkb_symbols {{ {symbols} }}; }};\n\0"
-        )
+        let keys = self.keys.iter().map(|(it, place)| (*place, format!("{:#x}", keysym_of(*it))));
+        keymap(keys, "")
     }
+}
+
+/// Each with its keysym, the modifier that it is, and that one's bit.
+const MODIFIERS: [(KeyCode, &str, &str, u32); 4] = [
+    (KeyCode::LEFT_SHIFT, "Shift_L", "Shift", 1),
+    (KeyCode::LEFT_CTRL, "Control_L", "Control", 4),
+    (KeyCode::LEFT_ALT, "Alt_L", "Mod1", 8),
+    (KeyCode::LEFT_SUPER, "Super_L", "Mod4", 64),
+];
+
+pub fn modifier_mask(key: KeyCode) -> u32 {
+    MODIFIERS.iter().find(|it| it.0 == key).map_or(0, |it| it.3)
+}
+
+/// The keys that editing and pasting need, where a US keyboard has them. It is small, since every
+/// program on the desktop has to load it, and has no space bar, by which we know a real layout.
+pub fn chord_keymap() -> String {
+    let named = [
+        (Key::Backspace, "BackSpace"),
+        (Key::Enter, "Return"),
+        (Key::Insert, "Insert"),
+        (Key::Left, "Left"),
+    ];
+    let named = named.into_iter().filter_map(|(key, name)| Some((KeyCode::of(key)?, name.into())));
+    let function = (1..=12).filter_map(|it| Some((KeyCode::of(Key::F(it))?, format!("F{it}"))));
+    let typing = KeyCode::us_typing_keys().map(|(code, plain, shifted)| {
+        (code, format!("{:#x}, {:#x}", keysym_of(plain), keysym_of(shifted)))
+    });
+    let modifiers = MODIFIERS.map(|(code, keysym, ..)| (code, keysym.into()));
+    let map = MODIFIERS.map(|(_, keysym, name, _)| format!("modifier_map {name} {{ {keysym} }};"));
+    keymap(named.chain(function).chain(typing).chain(modifiers), &map.concat())
+}
+
+/// Each key comes with its keysyms.
+fn keymap(keys: impl Iterator<Item = (KeyCode, String)>, more_symbols: &str) -> String {
+    let (mut keycodes, mut symbols) = (String::new(), String::new());
+    for (place, keysyms) in keys {
+        let keycode = u32::from(place.0) + OFFSET;
+        let _infallible = write!(keycodes, "<K{keycode}> = {keycode};");
+        let _infallible = write!(symbols, "key <K{keycode}> {{[{keysyms}]}};");
+    }
+    format!(
+        "xkb_keymap {{ xkb_keycodes {{ minimum = 8; maximum = 255; {keycodes} }}; \
+         xkb_types {{ include \"basic\" }}; xkb_compat {{ include \"basic\" }}; \
+         xkb_symbols {{ {symbols}{more_symbols} }}; }};\n\0"
+    )
 }

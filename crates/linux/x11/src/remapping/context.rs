@@ -1,9 +1,9 @@
 //! The focus and the layout, followed only while the key engine runs, and the lock, which
 //! arranging minds too.
 
-use std::time::Instant;
+use std::{sync::Arc, time::Instant};
 
-use deskhand_desktop::{Change, Event, Interest, KeyContext, KeyPort, Remapping, Result};
+use deskhand_desktop::{Change, Event, Interest, KeyContext, KeyPort, Layout, Remapping, Result};
 use deskhand_kernel::{Sleeper, focus_on, watchdog::Ward};
 use x11rb::protocol::{
     Event as XEvent,
@@ -24,8 +24,17 @@ pub struct Following {
 
 impl Remapping for X11 {
     fn port(&self) -> Result<Box<dyn KeyPort>> {
-        let sleeper = Sleeper::new(self.sleeper.watchdog(), Ward::KeyThread)?;
-        Ok(Box::new(Port { display: self.display.clone(), sleeper, session: None }))
+        self.port_for(Ward::KeyThread)
+    }
+
+    fn typist(&self) -> Result<Box<dyn KeyPort>> {
+        self.port_for(Ward::Typist)
+    }
+
+    fn make_way(&self) -> Arc<Layout> {
+        // The next `wait` reports a lost display.
+        let _ = self.thaw_keyboard();
+        self.layout().unwrap_or_default().into()
     }
 
     fn follow(&self, interest: Interest) {
@@ -47,6 +56,11 @@ impl Remapping for X11 {
 }
 
 impl X11 {
+    fn port_for(&self, ward: Ward) -> Result<Box<dyn KeyPort>> {
+        let sleeper = Sleeper::new(self.sleeper.watchdog(), ward)?;
+        Ok(Box::new(Port { display: self.display.clone(), sleeper, session: None }))
+    }
+
     pub fn key_context_changed(&self) {
         if self.following.borrow().interest != Interest::Nothing {
             self.emit_once(Event::KeyContextChanged);

@@ -128,7 +128,7 @@ impl Session {
         self.keyboards.grabbed().try_for_each(|id| self.ungrab(id))
     }
 
-    fn select(&self, deviceid: u16, events: Option<XIEventMask>) -> XResult<()> {
+    pub fn select(&self, deviceid: u16, events: Option<XIEventMask>) -> XResult<()> {
         let mask = xinput::EventMask { deviceid, mask: Vec::from_iter(events) };
         self.connection.xinput_xi_select_events(self.root, &[mask])?;
         Ok(())

@@ -3,6 +3,7 @@
 //! key thread, with a connection of its own.
 
 mod context;
+mod held_keys;
 mod keyboards;
 mod keymaps;
 mod locker;
@@ -43,6 +44,8 @@ struct Session {
     keyboards: Keyboards,
     outbox: Outbox,
     spare_keys: SpareKeys,
+    /// Modifiers that we hold for the user, until their fingers let go.
+    pressed_again: Vec<u8>,
     /// For the next `wait` to return.
     news: Vec<PortEvent>,
     /// The first request that could not be sent.
@@ -72,6 +75,7 @@ impl Port {
             keyboards,
             outbox,
             spare_keys,
+            pressed_again: Vec::new(),
             news: Vec::new(),
             failure: None,
         })
@@ -133,9 +137,22 @@ impl KeyPort for Port {
         self.session.as_ref().is_none_or(|session| session.outbox.is_empty())
     }
 
-    fn start_text(&mut self, text: &Arc<str>, _: bool) -> TextRoute {
+    fn start_text(&mut self, text: &Arc<str>, is_in_layout: bool) -> TextRoute {
+        if !is_in_layout
+            && self.session.as_ref().is_some_and(|it| it.spare_keys.keycodes().is_empty())
+        {
+            return TextRoute::None;
+        }
         self.with(|session| session.start_text(text));
         TextRoute::KeysFirst
+    }
+
+    fn set_aside_held_keys(&mut self, are_aside: bool) {
+        self.with(if are_aside {
+            Session::lift_held_keys
+        } else {
+            Session::restore_held_modifiers
+        });
     }
 }
 
@@ -181,7 +198,7 @@ impl Session {
             Event::XinputKeyPress(key) => self.key(&key, true)?,
             Event::XinputKeyRelease(key) => self.key(&key, false)?,
             Event::XinputRawButtonPress(_) => self.news.push(PortEvent::PointerUsed),
-            Event::XinputRawKeyRelease(_) => self.settle()?,
+            Event::XinputRawKeyRelease(release) => self.follow_release(&release)?,
             Event::XinputHierarchy(change) => self.follow_hotplug(&change)?,
             Event::XkbStateNotify(_) => self.share_locks()?,
             Event::XkbNewKeyboardNotify(change) => self.follow_keymap(change.device_id.into())?,

@@ -12,7 +12,7 @@ use x11rb::{
     wrapper::ConnectionExt as _,
 };
 
-use super::{keyboards::XTEST_KEYBOARD, locker::is_grabbed, spare_keys};
+use super::{held_keys::keycodes, keyboards::XTEST_KEYBOARD, locker::is_grabbed, spare_keys};
 use crate::server::{XResult, connect};
 
 fn on_display<T>(
@@ -27,9 +27,7 @@ fn on_display<T>(
 pub(super) fn release_faked_keys(connection: &RustConnection) -> XResult<()> {
     let state = connection.xinput_query_device_state(XTEST_KEYBOARD as u8)?.reply()?;
     for down in state.classes.iter().filter_map(|class| class.data.as_key()) {
-        for keycode in
-            (0..=u8::MAX).filter(|it| down.keys[usize::from(it / 8)] & 1 << (it % 8) != 0)
-        {
+        for keycode in keycodes(&down.keys) {
             connection.xtest_fake_input(
                 xproto::KEY_RELEASE_EVENT,
                 keycode,

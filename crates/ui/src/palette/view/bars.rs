@@ -2,16 +2,16 @@
 
 use accesskit::Role;
 use deskhand_core::{
-    chords::{ACTIONS, PRIMARY},
+    chords::{ACTIONS, PRIMARY, SECONDARY},
     icon::Symbol,
-    screen::Action,
+    screen::{Action, Layout},
 };
 use iced_core::{Length, Padding};
 
 use super::{FOOTER, SEARCH_BAR, Style, typing_in};
 use crate::{
     access::Description,
-    palette::{model::Model, pointer::Target, visit::Visit},
+    palette::{form::Filling, model::Model, pointer::Target, visit::Visit},
     theme::{BUTTON_HEIGHT, text_size},
     widgets::{Field, Flex, Preedit, keycaps, label, row, symbol},
 };
@@ -50,13 +50,19 @@ pub fn search(
             .focus(typing_in(front, None, typing))
             .secret(traits.secret);
     let inputs = row().width(Length::Fill).spacing(8.0);
-    let inputs = if front.fields.is_empty() || model.is_compact() {
+    let inputs = if !front.has_list() {
+        inputs.push(label(&traits.title, text_size::HEADING, theme.text()))
+    } else if front.fields.is_empty() || model.is_compact() {
         inputs.push(query)
     } else {
         let fields = front.fields.iter().enumerate().map(|(at, (arg, editor))| {
             let typing = typing_in(front, Some(at), typing);
-            let field =
-                Field::new(Target::Argument(at), editor, &arg.title, text_size::BODY, theme);
+            let hint = arg
+                .default
+                .iter()
+                .filter(|it| !it.is_empty())
+                .fold(arg.title.clone(), |name, it| format!("{name}: {it}"));
+            let field = Field::new(Target::Argument(at), editor, &hint, text_size::BODY, theme);
             row()
                 .height(BUTTON_HEIGHT)
                 .max_width(FIELD_WIDTH)
@@ -86,15 +92,20 @@ pub fn footer(
     style: Style<'_>,
 ) -> Flex<Target> {
     let (theme, traits) = (style.theme, &front.traits);
+    // A cell has no room for its title.
+    let cell = front.list.selected().filter(|_| matches!(traits.layout, Layout::Grid(_)));
+    let title = cell.map_or_else(|| traits.title.clone(), |at| front.row(at).title);
+    let enter =
+        if front.form.as_ref().is_some_and(Filling::is_in_lines) { SECONDARY } else { PRIMARY };
     let place = row()
         .width(Length::Fill)
         .spacing(10.0)
         .extend(traits.icon.as_ref().map(|icon| style.icon(icon, &traits.title)))
-        .push(label(&traits.title, text_size::SMALL, theme.secondary()));
+        .push(label(&title, text_size::SMALL, theme.secondary()));
     let primary = actions.first().filter(|action| action.listed).map(|action| {
         button(Target::Primary, &action.title, hovered, style)
             .push(row().max_width(260.0).push(label(&action.title, text_size::SMALL, theme.text())))
-            .push(keycaps(PRIMARY, theme))
+            .push(keycaps(enter, theme))
     });
     let more = (actions.iter().filter(|action| action.listed).count() > 1).then(|| {
         let menu = button(Target::Actions, "Actions", hovered, style)

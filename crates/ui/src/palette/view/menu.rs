@@ -68,6 +68,7 @@ pub fn view(
             Spot::Bottom(Alignment::End),
             Padding::ZERO.bottom(FOOTER - 4.0),
         ),
+        MenuKind::Choices => (320, "Search…", Spot::Middle, Padding::ZERO),
         MenuKind::Filters => {
             (200, "Search…", Spot::Top(Alignment::End), Padding::ZERO.top(SEARCH_BAR - INSET))
         }
@@ -83,7 +84,7 @@ pub fn view(
             parts.push(Spot::Down(0.0), title);
             (TITLE_HEIGHT + list_height, TITLE_HEIGHT)
         }
-        MenuKind::Filters => (0.0, FIELD_HEIGHT),
+        MenuKind::Filters | MenuKind::Choices => (0.0, FIELD_HEIGHT),
     };
     let rule = row().width(Length::Fill).height(1).plate(theme.selection(), 0.0);
     parts.push(Spot::Down(field_y), field);
@@ -110,10 +111,10 @@ fn entry(
     let icon = match &item.icon {
         Some(Icon::Symbol(drawing)) => Some(symbol(*drawing, 16.0, theme.secondary())),
         Some(Icon::Themed(name)) => match style.look_up(name, ICON_SIZE) {
-            IconLookup::Ready(bitmap) => Some(picture(bitmap, ICON_SIZE, theme.secondary())),
+            IconLookup::Ready(bitmap) => Some(picture(bitmap, [ICON_SIZE; 2], theme.secondary())),
             IconLookup::Loading | IconLookup::Missing => None,
         },
-        Some(Icon::Initial) | None => None,
+        _ => None,
     };
     let description = Description {
         detail: item.chord.map(|chord| chord.to_string()).unwrap_or_default(),

@@ -2,9 +2,12 @@
 
 mod bars;
 mod dialog;
+mod form;
 mod menu;
+mod preview;
 mod rows;
 
+use deskhand_core::screen::Layout;
 use deskhand_desktop::Anchor;
 use iced_core::{Alignment, Length, Size};
 
@@ -23,6 +26,7 @@ const SEARCH_BAR: f32 = 56.0;
 const FOOTER: f32 = 52.0;
 /// Between the panel's edge and a row or a menu.
 const INSET: f32 = 8.0;
+const LIST_BESIDE_PREVIEW: f32 = 290.0;
 const FROM_TOP: f32 = 0.18;
 
 /// `None` while there is nothing to show.
@@ -55,6 +59,7 @@ pub fn view(model: &mut Model, style: Style<'_>, room: Size) -> Element<Target> 
     let mut actions = Vec::new();
     if let Some(front) = model.front_mut() {
         front.list.fit(viewport);
+        front.form.iter_mut().for_each(|it| form::fit(it, viewport));
         actions = front.actions();
     }
     let open_menu = model.menu.as_mut().map(|open| menu::fit(open, room));
@@ -71,7 +76,26 @@ pub fn view(model: &mut Model, style: Style<'_>, room: Size) -> Element<Target> 
     if is_compact {
         return layers.into();
     }
-    layers.push(Spot::Down(SEARCH_BAR - rows::OVERLAP), rows::view(model, front, style, viewport));
+    let (top, size) = (Spot::Down(SEARCH_BAR - rows::OVERLAP), Size::new(room.width, viewport));
+    match (&front.form, front.traits.layout, front.preview()) {
+        (Some(form), ..) => {
+            layers.push(
+                top,
+                form::view(form, typing.filter(|_| model.menu.is_none()), style, viewport),
+            );
+        }
+        (None, Layout::Detail, Some(shown)) => {
+            layers.push(Spot::Down(SEARCH_BAR), preview::view(front, shown, style, size));
+        }
+        (None, Layout::Split, Some(shown)) => {
+            let (left, right) = (LIST_BESIDE_PREVIEW, room.width - LIST_BESIDE_PREVIEW - 1.0);
+            layers.push(top, rows::view(model, front, style, Size::new(left, viewport)));
+            let rule = row().width(1).height(viewport).plate(theme.selection(), 0.0);
+            let shown = preview::view(front, shown, style, Size::new(right, viewport));
+            layers.push(Spot::At(left, SEARCH_BAR), row().push(rule).push(shown));
+        }
+        _ => layers.push(top, rows::view(model, front, style, size)),
+    }
     layers.push(Spot::Bottom(Alignment::Start), bars::footer(front, &actions, hovered, style));
 
     let outside = || row().width(Length::Fill).height(Length::Fill).target(Target::Outside, None);

@@ -2,38 +2,48 @@
 
 use accesskit::Role;
 use deskhand_core::{chords, icon::Symbol, screen::Row};
-use iced_core::{Alignment, Length, Padding};
+use iced_core::{Alignment, Length, Padding, Size};
 
 use super::{INSET, Style};
 use crate::{
     access::{Choice, Description},
     palette::{
-        list::{HEADER_HEIGHT, Item, MARGIN},
+        list::{GRID_WIDTH, HEADER_HEIGHT, Item, MARGIN},
         model::Model,
         pointer::Target,
         visit::Visit,
     },
     scene::Element,
     theme::{ICON_SIZE, ROW_HEIGHT, ROW_RADIUS, Theme, text_size},
-    widgets::{Flex, Layers, Spot, keycaps, label, row, symbol},
+    widgets::{Flex, Label, Layers, Spot, keycaps, label, row, symbol},
 };
 
 /// How far the rows reach under each bar, fading out.
 pub const OVERLAP: f32 = 10.0;
 
-pub fn view(model: &Model, front: &Visit, style: Style<'_>, viewport: f32) -> Flex<Target> {
+pub fn view(
+    model: &Model,
+    front: &Visit,
+    style: Style<'_>,
+    Size { width, height: viewport }: Size,
+) -> Flex<Target> {
     let (theme, list) = (style.theme, &front.list);
     let mut layers = Layers::fading(OVERLAP + MARGIN);
+    let choice = |position| Choice {
+        position,
+        among: list.len(),
+        selected: list.selected() == Some(position),
+    };
     for (y, item) in list.in_view(OVERLAP) {
         let line = match item {
             Item::Header(title) => row()
                 .height(HEADER_HEIGHT)
                 .padding(Padding::new(8.0).top(12.0).bottom(4.0))
                 .push(label(title, text_size::CAPTION, theme.secondary())),
-            Item::Row(index) => {
-                let selected = list.selected() == Some(index);
-                let choice = Choice { position: index, among: list.len(), selected };
-                entry(model, &front.row(index), choice, style)
+            Item::Row(index) => entry(model, &front.row(index), choice(index), style),
+            Item::Cells(first, count) => {
+                let cells = (first..first + count).map(|at| cell(model, front, choice(at), style));
+                row().padding([0, 4]).extend(cells)
             }
         };
         layers.push(
@@ -41,22 +51,55 @@ pub fn view(model: &Model, front: &Visit, style: Style<'_>, viewport: f32) -> Fl
             row().width(Length::Fill).padding([0.0, INSET]).push(line),
         );
     }
-    if let Some((top, share)) = list.thumb() {
-        let track = viewport - 2.0 * MARGIN;
-        let thumb = row().width(3).height(track * share).plate(theme.border(), 1.5);
-        let at = Padding::ZERO.top(OVERLAP + MARGIN + track * top).right(3.0);
-        layers.push(Spot::Top(Alignment::End), row().padding(at).push(thumb));
-    }
+    list.thumb().into_iter().for_each(|thumb| add_thumb(&mut layers, thumb, viewport, theme));
     let mut description = Description::new(Role::ListBox, &front.traits.title);
-    if list.len() == 0 && !front.traits.empty.is_empty() && !model.host.is_loading() {
-        layers.push(Spot::Middle, nothing(&front.traits.empty, theme));
+    if list.len() == 0
+        && !front.traits.empty.is_empty()
+        && !model.host.is_loading()
+        && !front.ask(|it| it.is_searching())
+    {
+        layers.push(Spot::Middle, message(Symbol::Search, &front.traits.empty, theme));
         description.detail = front.traits.empty.clone();
     }
     row()
-        .width(Length::Fill)
+        .width(width)
         .height(viewport + 2.0 * OVERLAP)
         .target(Target::List, description)
         .push(layers)
+}
+
+/// A scroll bar's, by its top and its height as shares of the viewport.
+pub fn add_thumb(
+    layers: &mut Layers<Target>,
+    (top, share): (f32, f32),
+    viewport: f32,
+    theme: Theme,
+) {
+    let track = viewport - 2.0 * MARGIN;
+    let thumb = row().width(3).height(track * share).plate(theme.border(), 1.5);
+    let at = Padding::ZERO.top(OVERLAP + MARGIN + track * top).right(3.0);
+    layers.push(Spot::Top(Alignment::End), row().padding(at).push(thumb));
+}
+
+fn cell(model: &Model, front: &Visit, choice: Choice, style: Style<'_>) -> Flex<Target> {
+    let (data, target, list) =
+        (front.row(choice.position), Target::Row(choice.position), &front.list);
+    // In steps, so that few sizes of each picture have to be drawn.
+    let side = (list.line_height() * 0.56 / 8.0).round() * 8.0;
+    let tile = row()
+        .width(Length::Fill)
+        .height(Length::Fill)
+        .centred()
+        .plate(style.tint(choice.selected, model.pointer.hovered == Some(target)), ROW_RADIUS + 2.0)
+        .extend(data.icon.as_ref().map(|icon| style.sized_icon(icon, &data.title, side)));
+    let description =
+        Description { choice: Some(choice), ..Description::new(Role::ListBoxOption, data.title) };
+    row()
+        .width(GRID_WIDTH / list.columns() as f32)
+        .height(list.line_height())
+        .padding(2)
+        .target(target, description)
+        .push(if choice.selected { tile.outline(style.theme.hint()) } else { tile })
 }
 
 fn entry(model: &Model, data: &Row, choice: Choice, style: Style<'_>) -> Flex<Target> {
@@ -128,12 +171,12 @@ fn with_dot(icon: Element<Target>, running: bool, theme: Theme) -> Element<Targe
     row().width(ICON_SIZE).height(ROW_HEIGHT).push(layers).into()
 }
 
-fn nothing(text: &str, theme: Theme) -> Flex<Target> {
+pub fn message(drawing: Symbol, text: &str, theme: Theme) -> Flex<Target> {
     let line = || row().width(Length::Fill).centred();
     crate::widgets::column()
         .width(Length::Fill)
         .padding([0, 40])
         .spacing(12.0)
-        .push(line().push(symbol(Symbol::Search, 32.0, theme.hint())))
-        .push(line().push(label(text, text_size::BODY, theme.secondary())))
+        .push(line().push(symbol(drawing, 32.0, theme.hint())))
+        .push(line().push(Label::wrapped(text, text_size::BODY, theme.secondary(), 4)))
 }

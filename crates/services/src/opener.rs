@@ -1,0 +1,55 @@
+//! Opens a path or a link in the user's app for it.
+
+use std::{path::PathBuf, time::Duration};
+
+use deskhand_core::{Error, Host, Result, config::Settings, tasks::on_worker};
+use deskhand_desktop::{Exit, Job, JobNews, Launch};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::AppIndex;
+
+/// `xdg-open` fails at once, or may stay for as long as the app does.
+const TIME_TO_FAIL: Duration = Duration::from_secs(1);
+
+/// Of the table that the applications declare.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Launching {
+    terminal: Vec<String>,
+}
+
+impl Settings for Launching {
+    const TABLE: &str = "apps";
+}
+
+/// Hides the palette. `what` is an absolute path or a URL, and `app` the id of one to use instead.
+pub async fn open(host: &Host, what: &str, app: Option<&str>) -> Result<()> {
+    host.palette().hide();
+    let (applications, what) = (host.desktop.applications.clone(), what.to_owned());
+    let activation_token = host.desktop.display.windows.activation_token().await.ok().flatten();
+    if let Some(id) = app.map(|id| id.strip_suffix(".desktop").unwrap_or(id)) {
+        let index = host.service::<AppIndex>();
+        host.loaded().await;
+        let absent = || Error::failed(format!("The app `{id}` is not installed. Choose another"));
+        let app = index.get(id).or_else(|| index.get(app?)).ok_or_else(absent)?;
+        let terminal = host.config.get::<Launching>().terminal.clone();
+        let launch = Launch { app, action: None, open: vec![what], activation_token, terminal };
+        return Ok(on_worker(move || applications.launch(&launch)).await??);
+    }
+    let job = Job { command: vec!["xdg-open".into(), what], activation_token, ..Job::default() };
+    let running = on_worker(move || applications.start(&job)).await??;
+    match host.tasks.within(TIME_TO_FAIL, running.news.recv()).await {
+        Some(Ok(JobNews::Ended(Exit::Status(1..)))) => {
+            Err(Error::failed("No app could open it. Choose a default one for its kind"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Hides the palette, and opens the file manager with `path` selected.
+pub async fn reveal(host: &Host, path: PathBuf) -> Result<()> {
+    host.palette().hide();
+    let applications = host.desktop.applications.clone();
+    Ok(on_worker(move || applications.reveal(&path)).await??)
+}

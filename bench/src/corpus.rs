@@ -1,6 +1,7 @@
-//! Inputs made from the names of Papirus's files, which nobody chose to suit Deskhand.
+//! Inputs made from the names of Papirus's files and the text of Cargo's downloads, which nobody chose
+//! to suit Deskhand.
 
-use std::{fs, path::PathBuf};
+use std::{collections::HashSet, env, fs, path::PathBuf};
 
 use deskhand_harness::Session;
 
@@ -47,6 +48,47 @@ pub fn paths(count: usize) -> Vec<String> {
     let files: Vec<_> = files.map(|path| path.display().to_string()).collect();
     assert!(!files.is_empty(), "install the Debian package papirus-icon-theme");
     files.into_iter().cycle().take(count).collect()
+}
+
+fn files_under(folder: PathBuf) -> Vec<PathBuf> {
+    let below = |path: PathBuf| if path.is_dir() { files_under(path) } else { vec![path] };
+    children(folder).into_iter().flat_map(below).collect()
+}
+
+/// Paragraphs of prose and of code, URLs and paths, all different. One in 10,000 is 1 MB long.
+pub fn copies(count: usize) -> Vec<String> {
+    let usual = || env::home_dir().expect("a home folder").join(".cargo");
+    let cargo = env::var_os("CARGO_HOME").map_or_else(usual, PathBuf::from);
+    let mut files = files_under(cargo.join("registry/src"));
+    files.retain(|file| file.extension().is_some_and(|it| it == "md" || it == "rs"));
+    let (mut prose, mut code, mut urls) = (Vec::new(), Vec::new(), Vec::new());
+    for (file, text) in files.iter().filter_map(|it| Some((it, fs::read_to_string(it).ok()?))) {
+        let words = text.split([' ', '\n', '(', ')', '<', '>', '"']);
+        urls.extend(words.filter(|it| it.starts_with("https://")).map(String::from));
+        let kind =
+            if file.extension().is_some_and(|it| it == "md") { &mut prose } else { &mut code };
+        kind.extend(
+            text.split("\n\n").filter(|it| (40..1500).contains(&it.trim().len())).map(String::from),
+        );
+    }
+    let paths = Vec::from_iter(files.iter().map(|it| it.display().to_string()));
+    let mut kinds = [&prose, &code, &urls, &code, &paths].map(|kind| spread(kind, usize::MAX));
+    let (mut seen, mut all) = (HashSet::new(), Vec::new());
+    for turn in 0..100 * count {
+        let kind = &mut kinds[turn % 5];
+        match all.len() {
+            full if full == count => return all,
+            nth if nth % 10_000 == 5_000 => {
+                let mut long = String::new();
+                while long.len() < 1 << 20 {
+                    long.extend(kinds[1].next().map(String::as_str));
+                }
+                all.push(long);
+            }
+            _ => all.extend(kind.next().filter(|it| seen.insert(*it)).cloned()),
+        }
+    }
+    panic!("Cargo's downloads have too little text. Run `cargo fetch`");
 }
 
 /// The first letters of a name, as someone would type them.

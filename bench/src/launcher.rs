@@ -50,11 +50,8 @@ pub fn compare(options: &Options, desktop: Desktop, apps: usize) {
     let row = use_launcher(&probe, HOTKEY, HOTKEY, &queries, || resident_memory(pid));
     println!("| **Deskhand** with icons | {row} |");
 
-    wait_for_calm(pid);
-    let before = wake_ups(pid);
-    thread::sleep(IDLE);
-    let woken = wake_ups(pid) - before;
-    let through_cli = summary(queries.iter().map(|query| timed_call(&deskhand, query)));
+    let woken = idle_wake_ups(pid);
+    let through_cli = summary(queries.iter().map(|query| timed_call(&deskhand, &["query", query])));
     deskhand.quit();
     println!(
         "| **Deskhand** with no daemon | {} | | |",
@@ -64,7 +61,7 @@ pub fn compare(options: &Options, desktop: Desktop, apps: usize) {
 }
 
 /// Gives the cells of a row. Memory is read while the launcher is open, at its last use.
-fn use_launcher(
+pub fn use_launcher(
     probe: &Probe,
     open: &str,
     close: &str,
@@ -104,10 +101,17 @@ fn start_cold(probe: &Probe, deskhand: &Deskhand, rounds: usize) -> String {
     format!("{} | {}", summary(first), summary(settled))
 }
 
-fn timed_call(deskhand: &Deskhand, query: &str) -> Duration {
-    let (mut command, start) = (deskhand.command(&["query", query]), Instant::now());
-    command.output().expect("deskhand query");
+pub fn timed_call(deskhand: &Deskhand, arguments: &[&str]) -> Duration {
+    let (mut command, start) = (deskhand.command(arguments), Instant::now());
+    assert!(command.output().is_ok_and(|it| it.status.success()), "deskhand {arguments:?}");
     start.elapsed()
+}
+
+pub fn idle_wake_ups(pid: u32) -> u64 {
+    wait_for_calm(pid);
+    let before = wake_ups(pid);
+    thread::sleep(IDLE);
+    wake_ups(pid) - before
 }
 
 /// Until the icons are drawn, and the workers have ended.

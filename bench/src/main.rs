@@ -1,6 +1,7 @@
 //! Times Deskhand beside its peers, from outside: from a key press to the pixels that it changes.
 
 mod chooser;
+mod clipboard;
 mod corpus;
 mod keys;
 mod launcher;
@@ -47,6 +48,10 @@ enum Part {
     RowsSway,
     /// Spatial mode's engine alone
     Planning,
+    /// Clipboard history beside CopyQ, and the emoji grid
+    Clipboard,
+    /// Looking for snippets' keywords, in the key engine alone
+    Keywords,
 }
 
 fn main() {
@@ -66,6 +71,8 @@ fn main() {
             Part::Rows => spatial::compare_on_x11(&options),
             Part::RowsSway => spatial::compare_on_sway(&options),
             Part::Planning => spatial::time_engine(),
+            Part::Clipboard => clipboard::compare(&options),
+            Part::Keywords => keys::time_keywords(),
         }
     }
 }

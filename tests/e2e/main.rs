@@ -4,15 +4,20 @@ mod appearance;
 mod apps;
 mod assistive;
 mod bad_input;
+mod clipboard;
 mod command_line;
 mod config;
+mod custom;
 mod dmenu;
+mod editor;
 mod hotkeys;
 mod keys;
 mod layering;
 mod links;
 mod palette;
 mod pointer;
+mod quicklinks;
+mod snippets;
 mod spatial;
 mod windows;
 
@@ -45,6 +50,26 @@ fn started<'a>(session: &'a Session, more_config: &str) -> Deskhand<'a> {
 fn search(session: &Session, deskhand: &Deskhand, text: &str) -> PaletteState {
     session.burst_after(HOTKEY, text);
     deskhand.wait_for_state(|state| state.visible && state.query == text)
+}
+
+/// Runs a command that shows a screen, and returns once keys go to it.
+#[track_caller]
+fn open_screen(deskhand: &Deskhand, command: &str) -> PaletteState {
+    deskhand.run(&["run", command]).success();
+    deskhand.wait_for_state(|state| state.screen == command && state.has_keyboard)
+}
+
+#[track_caller]
+fn wait_for_notice(deskhand: &Deskhand, part: &str) -> PaletteState {
+    deskhand.wait_for_state(|state| state.notice.as_ref().is_some_and(|it| it.contains(part)))
+}
+
+fn is_x11(session: &Session) -> bool {
+    session.desktop() != deskhand_harness::Desktop::Sway
+}
+
+fn signal(session: &Session, name: &str, process: u32) {
+    session.run("sh", &["-c", "kill -$0 $1", name, &process.to_string()]);
 }
 
 fn ids(deskhand: &Deskhand, query: &str) -> Vec<String> {

@@ -47,18 +47,15 @@ on_both_desktops!(the_wheel_scrolls_and_a_click_outside_hides, |session| {
     apps[29].wait_for_launch();
 });
 
-on_both_desktops!(a_row_drags_its_desktop_entry_into_another_app, |session| {
-    session.install_app("notes", "Notes");
-    let deskhand = started(session, "theme = \"dark\"");
-    let _editor = session.spawn("editor", session.command("mousepad").arg("--disable-server"));
-    wait_for("the editor", || session.focused_window());
+/// `open` shows a dark palette over the editor that has the focus.
+pub fn drag_into_editor(session: &Session, row: (i32, i32), open: impl Fn()) {
     if session.desktop() != Desktop::Sway {
         session.run("wmctrl", &["-r", ":ACTIVE:", "-b", "add,maximized_vert,maximized_horz"]);
     }
-    let (row, text_area) = ((600, 252), (60, 500));
+    let text_area = (60, 500);
     let brightness = |(x, y)| session.screenshot().pixel(x, y)[0];
     wait_until("the editor to be drawn", || brightness(text_area) > 200);
-    search(session, &deskhand, "notes");
+    open();
     wait_until("the palette", || brightness(row) < 100);
 
     session.move_pointer(row);
@@ -75,6 +72,14 @@ on_both_desktops!(a_row_drags_its_desktop_entry_into_another_app, |session| {
         session.screenshot().changed_since(&before).is_some_and(|it| it.width > 1000)
     });
     session.button_up(Button::Left);
+}
+
+on_both_desktops!(a_row_drags_its_desktop_entry_into_another_app, |session| {
+    session.install_app("notes", "Notes");
+    let deskhand = started(session, "theme = \"dark\"");
+    let _editor = session.spawn("editor", session.command("mousepad").arg("--disable-server"));
+    wait_for("the editor", || session.focused_window());
+    drag_into_editor(session, (600, 252), || drop(search(session, &deskhand, "notes")));
     wait_until("the file to open", || session.windows()[0].title.contains("notes.desktop"));
     deskhand.wait_for_state(|state| !state.visible);
 });

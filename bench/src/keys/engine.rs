@@ -6,10 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use deskhand_desktop::{DeviceId, Motion, Output, TextRoute};
+use deskhand_desktop::{DeviceId, KeyCode, Layout, Motion, Output, TextRoute};
 use deskhand_key_engine::*;
 
-use crate::table;
+use crate::{corpus, table};
 
 const EVENTS: usize = 2_000_000;
 
@@ -98,23 +98,48 @@ pub fn time_engine() {
             let motion = if word.starts_with('+') { Motion::Press } else { Motion::Release };
             (Places::default().code(word[1..].parse().expect("a key")), motion)
         }));
-        let [few, many] = [10, 10_000].map(|count| {
-            let (mut engine, mut now) = (Engine::new(rules(count).into()), Time::ZERO);
-            let mut runs = [(); 5].map(|()| {
-                let start = Instant::now();
-                for (code, motion) in
-                    events.iter().cycle().take(EVENTS.next_multiple_of(events.len()))
-                {
-                    now += Duration::from_millis(20);
-                    engine.key(now, DeviceId(1), black_box(*code), *motion);
-                    engine.run(now, &mut Nowhere);
-                    black_box(engine.deadline());
-                }
-                start.elapsed().as_nanos() / EVENTS as u128
-            });
-            runs.sort_unstable();
-            runs[2]
-        });
+        let [few, many] = [10, 10_000].map(|count| time(Engine::new(rules(count).into()), &events));
         println!("| {name} | {few} | {many} |");
     }
+}
+
+pub fn time_keywords() {
+    let (text, layout) = (corpus::copies(2000).concat().to_lowercase(), Layout::default());
+    let keys = text.chars().filter_map(|it| layout.key_for(it));
+    let events =
+        Vec::from_iter(keys.flat_map(|(code, _)| [(code, Motion::Press), (code, Motion::Release)]));
+    // They end as the text's own words do, so that most keys lead some way into the tree.
+    let words = text.split(|it: char| !it.is_ascii_lowercase()).filter(|it| it.len() > 2);
+    let words = Vec::from_iter(std::collections::BTreeSet::from_iter(words));
+    table(
+        "The engine alone, in ns for each key pressed and released",
+        &["No keywords", "10", "1,000"],
+    );
+    let times = [0, 10, 1000].map(|count| {
+        let keywords =
+            Vec::from_iter(corpus::spread(&words, count).map(|word| format!("=;{word}")));
+        let mut engine = Engine::new(rules(10).into());
+        engine.set_keywords(
+            (count > 0).then(|| Keywords::new(keywords.iter().map(String::as_str)).into()),
+        );
+        (2 * time(engine, &events)).to_string()
+    });
+    println!("| Typing prose and code | {} |", times.join(" | "));
+}
+
+/// In nanoseconds for each event: the median of five runs.
+fn time(mut engine: Engine, events: &[(KeyCode, Motion)]) -> u128 {
+    let (mut now, count) = (Time::ZERO, EVENTS.next_multiple_of(events.len()));
+    let mut runs = [(); 5].map(|()| {
+        let start = Instant::now();
+        for (code, motion) in events.iter().cycle().take(count) {
+            now += Duration::from_millis(20);
+            engine.key(now, DeviceId(1), black_box(*code), *motion);
+            engine.run(now, &mut Nowhere);
+            black_box(engine.deadline());
+        }
+        start.elapsed().as_nanos() / count as u128
+    });
+    runs.sort_unstable();
+    runs[2]
 }

@@ -7,7 +7,7 @@ mod typist;
 use std::{thread, time::Duration};
 
 use deskhand_harness::{Process, Session, resident_memory, wait_for_eq, wake_ups};
-pub use engine::time_engine;
+pub use engine::{time_engine, time_keywords};
 pub use forwarder::forward;
 
 use self::typist::Typist;

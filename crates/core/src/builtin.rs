@@ -43,7 +43,10 @@ fn commands() -> Vec<Command> {
         })
         .unlisted(),
         Command::new("palette.state", "Describe Palette", Effects::READS_PRIVATE, async |call| {
-            Ok(call.host.palette().state())
+            let mut state = call.host.palette().state();
+            let context = call.host.desktop.display.remapping.context();
+            state["has_keyboard"] = context.palette_has_keyboard.into();
+            Ok(state)
         })
         .for_scripts(),
         Command::new(LIST_COMMANDS, "List Commands", Effects::empty(), async |call| {

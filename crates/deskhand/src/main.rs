@@ -107,6 +107,8 @@ mod tests {
 
     const MANUAL: &str = concat!(
         include_str!("../../../docs/configuration.md"),
+        include_str!("../../../docs/clipboard.md"),
+        include_str!("../../../docs/text.md"),
         include_str!("../../../docs/keys.md"),
         include_str!("../../../docs/spatial.md")
     );
@@ -115,8 +117,8 @@ mod tests {
     fn the_manual_names_every_setting() {
         let schema = Config::new(FEATURES).schema();
         for table in schema["properties"].as_object().unwrap().values() {
-            let keys =
-                table.get("properties").unwrap_or(&table["additionalProperties"]["properties"]);
+            let record = table.get("items").or(table.get("additionalProperties"));
+let keys = table.get("properties").or(record.map(|it| &it["properties"])).unwrap();
             for key in keys.as_object().unwrap().keys() {
                 assert!(MANUAL.contains(&format!("| `{key}` |")), "`{key}` is not in the manual");
             }

@@ -15,10 +15,10 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-use std::rc::Rc;
+use std::{path::Path, rc::Rc};
 
 use deskhand_core::{
-    Feature, Host, Scope,
+    Feature, Host, Result, Scope,
     command::{Args, Caller},
     config::Declaration,
     provider::Provider,
@@ -27,7 +27,12 @@ use deskhand_core::{
 use deskhand_desktop::Finding;
 use deskhand_services::Delivery;
 
-use crate::{history::History, settings::ClipboardSettings};
+use crate::{
+    entry::Content,
+    history::{History, seconds},
+    settings::ClipboardSettings,
+    store::Shelf,
+};
 
 /// The settings, and what works while the history is off.
 pub const SWITCH: Feature = Feature {
@@ -72,6 +77,13 @@ impl Provider for TabStop {
             host.run(commands::HISTORY, args, Caller::Palette).await.map(drop)
         }))
     }
+}
+
+/// Adds texts to the history that is kept in `folder`, the first on top. It blocks.
+pub fn add_texts(folder: &Path, texts: &[String]) -> Result<()> {
+    let content = |text: &String| Content::Text { text: text.clone().into(), html: Vec::new() };
+    let contents = Vec::from_iter(texts.iter().map(content));
+    Shelf::at(folder.into()).add(|store| store.record(&contents, "", seconds())).map(drop)
 }
 
 pub fn diagnose(host: &Host) -> Option<Finding> {

@@ -196,7 +196,7 @@ mod tests {
             ("de_DE", "geburtstagsk"),
             ("de_DE", "birthday"),
             ("ja_JP", "バースデー"),
-            ("ru_RU", "торт на"),
+            ("ru_RU", "торт ко"),
         ];
         assert_eq!(found.map(|(locale, query)| first(locale, query, "")), ["🎂"; 4]);
     }

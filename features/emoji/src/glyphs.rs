@@ -50,7 +50,9 @@ impl Glyphs {
             Some(Some(bitmap)) => return IconLookup::Ready(bitmap.into()),
             Some(None) => {
                 // The worker takes a while to have seen them all.
-                if shelf.pack.as_ref().is_some_and(has_font) && self.missing.borrow_mut().insert(glyph) {
+                if shelf.pack.as_ref().is_some_and(has_font)
+                    && self.missing.borrow_mut().insert(glyph)
+                {
                     self.host.palette().refresh();
                 }
                 return IconLookup::Missing;
@@ -103,7 +105,7 @@ impl Glyphs {
                 }
             }
             let all = all.iter().copied().filter(|_| has_font(&pack));
- all.filter(|glyph| pack.read(glyph) == Some(None)).collect()
+            all.filter(|glyph| pack.read(glyph) == Some(None)).collect()
         });
         while progress.recv().await.is_ok() {
             self.host.palette().redraw();
@@ -118,5 +120,5 @@ impl Glyphs {
 
 /// With no font that can be drawn, the emoji are still there to be found by name.
 fn has_font(pack: &Pack) -> bool {
- matches!(pack.read("😀"), Some(Some(_)))
+    matches!(pack.read("😀"), Some(Some(_)))
 }

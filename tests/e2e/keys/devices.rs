@@ -94,9 +94,9 @@ in_virtual_machine!(full_keys_that_the_kernel_dropped_are_made_up_for, |machine|
         (remapping(&session, &bound("F1 = 'F2'")), session.open_recorder("editor", "Editor"));
     gives(&session, &window, "+LShift", "+LShift");
     let processes = [safety::watchdog(&deskhand), safety::daemon(&deskhand)];
-    processes.iter().for_each(|process| safety::signal(&session, "STOP", *process));
+    processes.iter().for_each(|process| signal(&session, "STOP", *process));
     session.play(&format!("-LShift +RCtrl {}", "A ".repeat(60)));
-    processes.iter().rev().for_each(|process| safety::signal(&session, "CONT", *process));
+    processes.iter().rev().for_each(|process| signal(&session, "CONT", *process));
     wait_until("the difference", || window.events().contains("-LShift +RCtrl"));
     assert!(window.take().matches("+A").count() < 60);
     session.play("-RCtrl");

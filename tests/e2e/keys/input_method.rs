@@ -1,36 +1,8 @@
 //! Beside an input method that is composing.
 
-use std::path::PathBuf;
-
 use deskhand_harness::{Process, Session, in_virtual_machine, wait_for_eq, wait_until};
 
 use super::*;
-
-pub struct Editor<'a> {
-    session: &'a Session,
-    file: PathBuf,
-    pub process: Process,
-}
-
-impl<'a> Editor<'a> {
-    pub fn open(session: &'a Session, input_module: &str) -> Self {
-        let (file, mut command) = (session.write("text", ""), session.command("mousepad"));
-        command.arg("--disable-server").arg(&file).env("GTK_IM_MODULE", input_module);
-        let process = session.spawn("mousepad", &mut command);
-        wait_until("the editor", || session.focused_window().is_some());
-        Self { session, file, process }
-    }
-
-    /// Its keys queue behind whatever is still being typed.
-    #[track_caller]
-    pub fn holds(&self, text: &str) {
-        let saved = || {
-            self.session.play("+LCtrl S -LCtrl");
-            std::fs::read_to_string(&self.file).unwrap_or_default()
-        };
-        wait_for_eq(saved, text);
-    }
-}
 
 fn composes_beside_the_engine(session: &Session, holds: impl Fn(&str)) {
     let keys = "modifiers = { CapsLock = 'User0' }\n".to_owned()

@@ -5,6 +5,7 @@
 mod commands;
 mod devices;
 mod input_method;
+mod keywords;
 mod remapping;
 mod safety;
 mod text;
@@ -15,7 +16,7 @@ use std::process::Command;
 use deskhand_harness::{Deskhand, KeyRecorder, Machine, Session, run, wait_for_eq, wait_until};
 use serde_json::Value;
 
-use crate::{BINARY, started};
+use crate::{BINARY, editor::Editor, is_x11, signal, started};
 
 /// Makes the tests `CHECK::x11`, and one test `GROUP::vm` that runs them all.
 macro_rules! on_real_keyboards {
@@ -57,10 +58,6 @@ fn status(deskhand: &Deskhand) -> Value {
 #[track_caller]
 fn wait_for_engine(deskhand: &Deskhand, state: &str) {
     wait_for_eq(|| status(deskhand)["state"].clone(), state);
-}
-
-fn is_x11(session: &Session) -> bool {
-    session.desktop() != deskhand_harness::Desktop::Sway
 }
 
 /// A daemon that has the keyboard. `keys` continues the `[keys]` table.

@@ -37,10 +37,6 @@ pub fn watchdog(deskhand: &Deskhand) -> u32 {
     })
 }
 
-pub fn signal(session: &Session, name: &str, process: u32) {
-    session.run("sh", &["-c", "kill -$0 $1", name, &process.to_string()]);
-}
-
 fn log_file(deskhand: &Deskhand) -> String {
     std::fs::read_to_string(deskhand.dir("XDG_STATE_HOME").join("deskhand.log")).unwrap_or_default()
 }

@@ -83,14 +83,14 @@ fn a_text_waits_for_a_program_that_pauses(session: &Session) {
     let text = "Pause ".repeat(100);
     let deskhand = remapping(session, &bound(&format!("F1 = {{ text = '{text}' }}")));
     let window = session.open_window("editor", "Editor");
-    safety::signal(session, "STOP", window.pid());
+    signal(session, "STOP", window.pid());
     session.play("F1");
     if !is_x11(session) {
         deskhand.wait_for_state(|state| {
             state.notice.as_ref().is_some_and(|it| it.contains("stopped taking keys"))
         });
     }
-    safety::signal(session, "CONT", window.pid());
+    signal(session, "CONT", window.pid());
     session.play("Period");
     wait_until("the terminal to go on", || window.text().ends_with('.'));
     assert!(text.starts_with(window.text().trim_end_matches('.')));
@@ -101,12 +101,12 @@ fn many_foreign_characters_reach_an_editor_that_is_slow_to_read_them() {
     let session = Session::x11();
     let cjk: String = ('\u{4e00}'..).take(300).collect();
     let _deskhand = remapping(&session, &bound(&format!("F1 = {{ text = '{cjk}' }}")));
-    let editor = input_method::Editor::open(&session, "gtk-im-context-simple");
-    safety::signal(&session, "STOP", editor.process.pid());
+    let editor = Editor::open(&session, "gtk-im-context-simple");
+    signal(&session, "STOP", editor.process.pid());
     session.play("F1");
     // Longer than a program that takes no pings is given.
     std::thread::sleep(std::time::Duration::from_millis(600));
-    safety::signal(&session, "CONT", editor.process.pid());
+    signal(&session, "CONT", editor.process.pid());
     editor.holds(&cjk);
 }
 
@@ -115,8 +115,8 @@ fn a_text_for_an_editor_that_hangs_is_given_up() {
     let session = Session::x11();
     let cjk: String = ('\u{4e00}'..).take(60).collect();
     let deskhand = remapping(&session, &bound(&format!("F1 = {{ text = '{cjk}' }}")));
-    let editor = input_method::Editor::open(&session, "gtk-im-context-simple");
-    safety::signal(&session, "STOP", editor.process.pid());
+    let editor = Editor::open(&session, "gtk-im-context-simple");
+    signal(&session, "STOP", editor.process.pid());
     session.play("F1 +LCtrl");
     wait_for_eq(|| session.keys_down(), ["LCtrl"]);
     deskhand.wait_for_state(|state| {

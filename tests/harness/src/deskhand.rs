@@ -17,6 +17,8 @@ const LOG: &str = "deskhand";
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct PaletteState {
     pub visible: bool,
+    /// On Wayland it follows `visible` a moment later.
+    pub has_keyboard: bool,
     /// `root`, or the id of the command that opened the screen. Empty while hidden.
     pub screen: String,
     pub query: String,
@@ -25,6 +27,10 @@ pub struct PaletteState {
     pub rows: Vec<Row>,
     /// A row's id.
     pub selected: Option<String>,
+    /// Its text, and a line for each fact.
+    pub preview: Option<String>,
+    /// Its `values`, the field that is `focused`, and its `fault`.
+    pub form: Option<serde_json::Value>,
     /// The titles in the action menu, if that is open.
     pub menu: Option<Vec<String>>,
     /// The title of the open dialog.

@@ -7,14 +7,14 @@ use deskhand_core::{
     chords::{ctrl, ctrl_shift, shift},
     config::Settings,
 };
-use deskhand_desktop::{Category, Chord, Focus, Key, Modifiers};
+use deskhand_desktop::{Category, Chord, Focus, Key, Modifiers, Offer};
 use deskhand_key_engine::{Held, KeyName, Step};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{AppIndex, AppList};
 
-pub const SHIFT_INSERT: Chord = shift(Key::Insert);
+const SHIFT_INSERT: Chord = shift(Key::Insert);
 
 /// These take Ctrl+Shift+C for Ctrl+C, and Ctrl+Shift+V for Ctrl+V.
 const OLD_TERMINALS: &[&str] = &["xterm|uxterm|koi8rxterm|lxterm|rxvt*|urxvt*|mlterm"];
@@ -54,13 +54,32 @@ impl Settings for Pasting {
     const TABLE: &str = "clipboard";
 }
 
-pub fn to_paste(host: &Host, app: &Focus) -> Chord {
+#[derive(Clone, Copy)]
+pub struct PasteChord {
+    pub chord: Chord,
+    /// In a terminal, Shift+Insert pastes what is selected.
+    pub takes_selection: bool,
+}
+
+pub fn to_paste(host: &Host, app: &Focus, offer: &Offer) -> PasteChord {
     let PasteKeys(chosen) = &host.config.get::<Pasting>().paste_keys;
-    match chosen.iter().find(|(apps, _)| apps.has(app)) {
-        Some((_, chord)) => *chord,
-        None if AppList::of(&[OLD_TERMINALS, &["emacs*"]].concat()).has(app) => SHIFT_INSERT,
-        None if is_terminal(host, app) => ctrl_shift(Key::Char('v')),
-        None => ctrl(Key::Char('v')),
+    let chosen = chosen.iter().find(|(apps, _)| apps.has(app)).map(|it| it.1);
+    let is_old = AppList::of(&[OLD_TERMINALS, &["emacs*"]].concat()).has(app);
+    let is_terminal = is_old || is_terminal(host, app);
+    // Under a Cyrillic or Greek layout, only some apps know the key of V. File managers and image editors
+    // know no other.
+    let lacks_v = || {
+        let is_text = offer.get(Offer::TEXT).is_some() && offer.get(Offer::URI_LIST).is_none();
+        is_text && host.desktop.display.remapping.context().layout.key_for('v').is_none()
+    };
+    let chord = chosen.unwrap_or_else(|| match is_terminal {
+        _ if is_old || lacks_v() => SHIFT_INSERT,
+        true => ctrl_shift(Key::Char('v')),
+        false => ctrl(Key::Char('v')),
+    });
+    PasteChord {
+        chord,
+        takes_selection: chord == SHIFT_INSERT && (is_terminal || chosen.is_some()),
     }
 }
 

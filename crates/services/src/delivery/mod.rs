@@ -22,7 +22,7 @@ use deskhand_key_engine::Step;
 use deskhand_template::Expansion;
 
 pub use self::chords::PasteKeys;
-use self::chords::{SHIFT_INSERT, tap};
+use self::chords::{PasteChord, tap};
 use crate::{AppIndex, KeyStream, Pasteboard, Turn, key_stream::untypable};
 
 /// A longer text is pasted.
@@ -97,10 +97,10 @@ impl Delivery {
         let (_alone, board) = (self.alone.take().await, self.host.service::<Pasteboard>());
         board.offer(offer.clone()).await?;
         let paste = async {
-            let chord = chords::to_paste(&self.host, &self.arrive(target).await?);
-            self.offer_as_selected(chord, offer)?;
+            let keys = chords::to_paste(&self.host, &self.arrive(target).await?, &offer);
+            self.offer_as_selected(keys, offer)?;
             let (events, _listening) = board.events.listen();
-            self.keys.send(vec![tap(chord)], None).await?;
+            self.keys.send(vec![tap(keys.chord)], None).await?;
             self.is_served(&events, TIME_TO_READ).await;
             Ok(())
         };
@@ -188,17 +188,17 @@ impl Delivery {
         turn: Option<Turn>,
     ) -> Result<()> {
         let (_alone, board) = (self.alone.take().await, self.host.service::<Pasteboard>());
-        let chord = chords::to_paste(&self.host, &self.arrive(target).await?);
-        let saved = board.save().await;
-        let (events, _listening) = board.events.listen();
         // The mark keeps it out of other clipboard managers too.
         let loan = Offer::text(text).with(Offer::SECRET, b"secret");
+        let keys = chords::to_paste(&self.host, &self.arrive(target).await?, &loan);
+        let saved = board.save().await;
+        let (events, _listening) = board.events.listen();
         let lent = board.offer(loan.clone()).await?;
         let paste = async {
-            self.offer_as_selected(chord, loan)?;
+            self.offer_as_selected(keys, loan)?;
             self.await_quiet(&events, OTHERS_HAVE_READ).await;
             self.arrive(target).await?;
-            let turn = self.keys.send([before, vec![tap(chord)]].concat(), turn).await?;
+            let turn = self.keys.send([before, vec![tap(keys.chord)]].concat(), turn).await?;
             if !self.is_served(&events, TIME_TO_READ_LOAN).await {
                 return Ok(());
             }
@@ -215,7 +215,7 @@ impl Delivery {
         };
         let outcome = paste.await;
         let clipboard = &self.host.desktop.display.clipboard;
-        if chord == SHIFT_INSERT
+        if keys.takes_selection
             && clipboard.offered(Board::Primary).await.is_ok_and(|it| it.is_ours)
         {
             clipboard.put(Board::Primary, None)?;
@@ -223,9 +223,8 @@ impl Delivery {
         outcome.and(board.restore(saved, &lent).await)
     }
 
-    /// In xterm and its kin, Shift+Insert pastes what is selected.
-    fn offer_as_selected(&self, chord: Chord, offer: Offer) -> Result<()> {
-        if chord == SHIFT_INSERT {
+    fn offer_as_selected(&self, keys: PasteChord, offer: Offer) -> Result<()> {
+        if keys.takes_selection {
             self.host.desktop.display.clipboard.put(Board::Primary, Some(offer))?;
         }
         Ok(())

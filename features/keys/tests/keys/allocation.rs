@@ -6,7 +6,7 @@ use std::{
 };
 
 use deskhand_desktop::{DeviceId, Motion, Output, TextRoute};
-use deskhand_key_engine::{Engine, News, Places, Request, Sink, Situation};
+use deskhand_key_engine::{Engine, Keywords, News, Places, Request, Sink, Situation};
 
 use crate::load;
 
@@ -78,6 +78,7 @@ fn no_kind_of_binding_allocates() {
     let (mut engine, mut sink, mut now) = (Engine::new(keymap.rules), Count(0), Duration::ZERO);
     engine.set_situation(Situation { focus: None, ime: Some(true) });
 
+    engine.set_keywords(Some(Arc::new(Keywords::new(["q", ";bye"]))));
     let before = ALLOCATIONS.get();
     for (code, motion) in events {
         engine.key(now, DeviceId(1), code, motion);

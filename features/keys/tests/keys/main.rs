@@ -1,6 +1,7 @@
 //! The engine as a config file drives it.
 
 mod allocation;
+mod keywords;
 mod mistakes;
 mod properties;
 mod scenarios;

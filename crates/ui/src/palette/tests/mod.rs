@@ -1,6 +1,7 @@
 //! The real palette on the fake desktop, with a screen of sample rows.
 
 mod behaviour;
+mod forms;
 mod stories;
 
 use std::{cell::RefCell, rc::Rc};
@@ -8,9 +9,11 @@ use std::{cell::RefCell, rc::Rc};
 use deskhand_core::{
     chords::{CLOSE_APP, COPY_PATH, DELETE, PIN, REVEAL},
     command::{Arg, ArgType},
+    form::{Field, Form},
     icon::{Icon, Symbol},
     palette::{Entrance, Opening, Palette, Question},
-    screen::{Action, Row, Screen, Section, Traits},
+    preview::{Body, Passage, Preview},
+    screen::{Action, Layout, Row, Screen, Section, Traits},
     testing::TestHost,
 };
 use deskhand_desktop::{
@@ -118,6 +121,18 @@ impl Screen for Sample {
         ]
     }
 
+    /// A row's subtitle, or in a detail that of the first.
+    fn preview(&self, index: Option<usize>) -> Option<Preview> {
+        let text = self.all.borrow()[index.unwrap_or(0)].subtitle.clone().unwrap_or_default();
+        let is_output = self.traits.layout == Layout::Detail;
+        let inks =
+            text.find("error").map(|at| (at..at + 5, [0xe5, 0x53, 0x4b])).into_iter().collect();
+        Some(Preview {
+            body: Body::Text(Passage { text: text.into(), inks, is_output }),
+            facts: vec![("Source", "Firefox".into()), ("Folder", "/a/long/path".repeat(12))],
+        })
+    }
+
     fn slot(&self, slot: usize) -> Option<Action> {
         self.actions(self.found.iter().position(|row| row.slot == Some(slot))).into_iter().next()
     }
@@ -208,6 +223,32 @@ impl Bench {
         let screen = Box::new(Sample { traits, all, found: Vec::new(), done });
         let (origin, query) = ("other".into(), String::new());
         self.ui.open(Opening { origin, screen, entrance, query, in_fields: false });
+        self.settle();
+    }
+
+    fn open_as(&self, layout: Layout) {
+        let (title, placeholder) = ("History".into(), "Search history…".into());
+        self.open(Entrance::Push, Traits { title, placeholder, layout, ..Traits::default() });
+    }
+
+    /// What it is sent with goes to `done`.
+    fn open_form(&self) {
+        let colors = ["Red", "Green", "Blue"].map(|it| (it.to_lowercase(), it.into()));
+        let fields = vec![
+            Field::line("name", "Name", "").required(),
+            Field::lines("text", "Text", "").hint("What it says"),
+            Field::choice("color", "Color", colors.into(), "green"),
+            Field::switch("on", "", true).hint("Enabled"),
+        ];
+        let done = self.done.clone();
+        let submit = Action::new("Save", async move |input| {
+            let values = ["name", "text", "color", "on"].map(|it| input.args.0[it].to_string());
+            done.borrow_mut().push(values.join(" "));
+            Ok(())
+        });
+        let screen = Box::new(Form { title: "Create Note".into(), icon: None, fields, submit });
+        let (origin, query) = ("form".into(), String::new());
+        self.ui.open(Opening { origin, screen, entrance: Entrance::Push, query, in_fields: false });
         self.settle();
     }
 

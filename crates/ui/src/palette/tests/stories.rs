@@ -70,6 +70,28 @@ stories! {
         ]);
         it.open(Entrance::Push, Traits { title: LONG.into(), placeholder: LONG.into(), ..Traits::default() });
     };
+    split: "", |it| {
+        it.rows.borrow_mut()[0] = Row { subtitle: Some(format!("{LONG}\n\n\t{}\n", "W".repeat(90)).repeat(5)), ..row(LONG, "") };
+        it.rows.borrow_mut().iter_mut().for_each(|row| row.detail = None);
+        it.open_as(Layout::Split);
+    };
+    grid: "", |it| {
+        it.open_as(Layout::Grid(8));
+        it.keys("Down Right");
+    };
+    output: "", |it| {
+        let lines = String::from_iter((1..60).map(|nth| format!("step {nth}\n")));
+        it.rows.borrow_mut()[0].subtitle = Some(format!("{lines}error: {LONG}"));
+        it.open_as(Layout::Detail);
+    };
+    form: "", |it| {
+        it.open_form();
+        it.keys("'Greeting Tab 'Dear Enter 'all");
+    };
+    form_with_a_fault: "", |it| {
+        it.open_form();
+        it.keys("Ctrl-Enter");
+    };
     dialog: "", |it| drop(it.ask("A link from another app asks for this.\ntext: \"good morning\""));
     dialog_alone: "", |it| {
         it.ui.hide();

@@ -15,7 +15,7 @@ fn read(session: &Session, name: &str) -> String {
 fn wait_for_preview(deskhand: &Deskhand, wanted: &str) -> String {
     let has_it =
         |state: &PaletteState| state.preview.as_ref().is_some_and(|it| it.contains(wanted));
-    deskhand.wait_for_state(has_it).preview.unwrap()
+    deskhand.wait_for_state(has_it).preview.expect("a preview")
 }
 
 #[test]
@@ -115,6 +115,19 @@ fn output_streams_from_a_terminal_and_stop_ends_the_whole_group() {
     wait_until("the child to end", || !lives());
     session.press("Ctrl-R");
     wait_for_eq(|| read(session, "runs"), "\n\n");
+}
+
+#[test]
+fn stop_does_not_let_an_interactive_shell_go_on() {
+    let session = &Session::x11();
+    let deskhand = started(session, "");
+    deskhand
+        .run(&["run", "shell.run", "command=echo logged in; sleep 100; echo on > went"])
+        .success();
+    wait_for_preview(&deskhand, "logged in");
+    session.press("Ctrl-C");
+    wait_for_preview(&deskhand, "Stopped");
+    assert_eq!(read(session, "went"), "");
 }
 
 #[test]

@@ -15,7 +15,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("crates/desktop", &[]),
     ("engines/", &["crates/desktop"]),
     ("tests/harness", &[]),
-    ("bench", &["tests/harness", "engines/", "crates/desktop"]),
+    ("bench", &["tests/harness", "engines/", "crates/desktop", "features/clipboard"]),
 ];
 
 #[test]

@@ -63,7 +63,8 @@ on_both_desktops!(the_field_copies_and_pastes_with_other_programs, |session| {
 });
 
 on_both_desktops!(a_huge_clipboard_is_refused, |session| {
-    let deskhand = started(session, "");
+    // xclip drops a request that comes while it is sending this much to the history.
+    let deskhand = started(session, "[clipboard]\nenabled = false");
     session.set_clipboard(&"long ".repeat(600_000));
     search(session, &deskhand, "a");
     session.press("Ctrl-V");

@@ -139,8 +139,10 @@ on_both_desktops!(an_emoji_is_found_pasted_and_remembered, |session| {
     wait_for_eq(|| session.clipboard(), "kept");
 
     deskhand.restart();
-    deskhand.run(&["run", "emoji.search"]).success();
-    assert_eq!(deskhand.state().titles()[..2], ["Thumbs up", "Grinning face"]);
+    assert_eq!(
+        open_screen(&deskhand, "emoji.search").titles()[..2],
+        ["Thumbs up", "Grinning face"]
+    );
     let is_yellow =
         |[red, green, blue]: &[u8; 3]| *red > 240 && (190..235).contains(green) && *blue < 90;
     wait_until("the faces", || {
@@ -152,4 +154,11 @@ on_both_desktops!(an_emoji_is_found_pasted_and_remembered, |session| {
     deskhand.wait_for_state(|state| state.rows[0].id == "top:😃");
     session.press("Ctrl-Enter");
     wait_for_eq(|| session.clipboard(), "😃");
+
+    deskhand.quit();
+    deskhand.write_config(&config("[emoji]\npinned = ['🎂', '🔥']"));
+    deskhand.start();
+    open_screen(&deskhand, "emoji.search");
+    session.press("Alt-Down");
+    deskhand.wait_for_state(|state| state.titles()[..2] == ["Fire", "Birthday cake"]);
 });

@@ -15,6 +15,8 @@ pub struct Form {
     pub icon: Option<Icon>,
     pub fields: Vec<Field>,
     pub submit: Action,
+    /// See [`Traits::keeps_draft`].
+    pub keeps_draft: bool,
 }
 
 /// Gives what is wrong with a text.
@@ -107,7 +109,12 @@ impl Field {
 
 impl Screen for Form {
     fn traits(&self) -> Traits {
-        Traits { title: self.title.clone(), icon: self.icon.clone(), ..Traits::default() }
+        Traits {
+            title: self.title.clone(),
+            icon: self.icon.clone(),
+            keeps_draft: self.keeps_draft,
+            ..Traits::default()
+        }
     }
 
     fn actions(&self, _index: Option<usize>) -> Vec<Action> {

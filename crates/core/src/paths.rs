@@ -62,7 +62,8 @@ pub fn base_folders() -> Result<impl BaseStrategy> {
 
 /// A path as users write it, where `~` is the home folder and a relative one starts there.
 pub fn from_home(written: &str) -> Result<PathBuf> {
-    let rest = if written == "~" { "" } else { written.strip_prefix("~/").unwrap_or(written) };
+    let within_home = written.strip_prefix("~/").map(|rest| rest.trim_start_matches('/'));
+    let rest = if written == "~" { "" } else { within_home.unwrap_or(written) };
     Ok(base_folders()?.home_dir().join(rest))
 }
 

@@ -105,6 +105,8 @@ pub struct Traits {
     pub modal: bool,
     /// The query is a password: it is drawn as dots, and cannot be copied or read out.
     pub secret: bool,
+    /// What has been filled in comes back with the palette, if that is dismissed.
+    pub keeps_draft: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

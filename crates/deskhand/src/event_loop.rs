@@ -73,6 +73,7 @@ impl EventLoop {
                     Event::DeskChanged(_)
                     | Event::PointerStirred
                     | Event::Claimed(_)
+                    | Event::WindowClosed
                     | Event::Clipboard(_) => {}
                 }
                 // What one key starts, such as another screen, is there for the next.

@@ -118,7 +118,7 @@ mod tests {
         let schema = Config::new(FEATURES).schema();
         for table in schema["properties"].as_object().unwrap().values() {
             let record = table.get("items").or(table.get("additionalProperties"));
-let keys = table.get("properties").or(record.map(|it| &it["properties"])).unwrap();
+            let keys = table.get("properties").or(record.map(|it| &it["properties"])).unwrap();
             for key in keys.as_object().unwrap().keys() {
                 assert!(MANUAL.contains(&format!("| `{key}` |")), "`{key}` is not in the manual");
             }

@@ -1,6 +1,6 @@
 use std::{sync::Arc, time::Duration};
 
-use crate::{Error, Pending, Result, WindowId};
+use crate::{Error, Pending, Result, Window, WindowId};
 
 pub trait Clipboard {
     /// Serves `offer` until another program takes the board, or empties the board.
@@ -46,7 +46,7 @@ pub enum ClipboardEvent {
     Changed,
     /// Only some desktops can tell that the owner has quit, rather than cleared it.
     Emptied {
-        has_owner_quit: bool,
+        has_owner_quit: Option<bool>,
     },
     /// A program that may be the focused one has asked for what we put on a board.
     Served,
@@ -72,6 +72,8 @@ pub struct Offered {
     pub is_ours: bool,
     /// The windows of the program that offers it, where the desktop tells.
     pub owner_windows: Vec<WindowId>,
+    /// One that it has but does not show, as when it is in the tray.
+    pub owners_hidden_window: Option<Window>,
 }
 
 impl Offered {

@@ -7,6 +7,11 @@ pub trait Controls: Send + Sync {
     /// The control that has the keyboard in `window`; `None` if its program does not say within
     /// `patience`. It blocks.
     fn focused(&self, window: &Window, wanted: Detail, patience: Duration) -> Option<Control>;
+
+    /// Whether a program in any of this terminal's tabs is reading a line that is not shown. It blocks.
+    fn asks_for_password(&self, _terminal: &Window) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

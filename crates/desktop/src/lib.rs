@@ -89,6 +89,8 @@ pub enum Event {
     Surface(SurfaceId, SurfaceEvent),
     /// [`Windows::list`] has a new answer. Only sent while a surface is shown.
     WindowsChanged,
+    /// Only sent where the clipboard does not tell that its owner has quit.
+    WindowClosed,
     /// [`Remapping::context`] may have a new answer.
     KeyContextChanged,
     /// [`Arranging::survey`] may have a new answer.

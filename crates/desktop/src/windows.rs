@@ -20,6 +20,11 @@ pub trait Windows {
     /// The window that has the keyboard or, while one of our surfaces does, that had it last.
     fn focused(&self) -> Option<WindowId>;
 
+    /// Something that is not among the windows, such as a prompt or a menu, has the keyboard.
+    fn is_keyboard_taken(&self) -> bool {
+        false
+    }
+
     /// Restores the window, goes to its workspace and gives it the keyboard. This, `minimize` and
     /// `close` fail with [`WindowGone`](crate::Error::WindowGone) for a window that has closed.
     fn focus(&self, window: WindowId) -> Result<()>;

@@ -62,7 +62,9 @@ impl Pictures {
             let mut known = self.known.borrow_mut();
             let bytes =
                 |((_, room), _): &(Wish, _)| 4 * u64::from(room.width) * u64::from(room.height);
-            while known.iter().map(bytes).sum::<u64>() > MEMORY_BYTES {
+            // On a dense screen one preview is over the budget by itself, and must not evict its thumbnails.
+            let largest = known.iter().map(bytes).max().unwrap_or(0);
+            while known.iter().map(bytes).sum::<u64>() > MEMORY_BYTES.max(largest + largest / 2) {
                 known.pop_front();
             }
             known.push_back((wish, lookup));

@@ -41,11 +41,15 @@ pub async fn expand(
     for ago in template.clipboard_offsets() {
         clipboard.insert(ago, copied(host, ago).await?);
     }
+    // A snippet can wrap nothing, but a link to nothing is a request that nobody meant.
+    let is_lacking = |text: &String| text.trim().is_empty() && encoding != Encoding::None;
+    if clipboard.values().any(is_lacking) {
+        return Err(Error::failed("The clipboard holds no text. Copy some and try again"));
+    }
     let mut selection = String::new();
     if let Some(target) = target.filter(|_| template.needs_selection()) {
         selection = host.service::<Delivery>().selection(target).await?;
-        // A snippet can wrap nothing, but a link to nothing is a request that nobody meant.
-        if selection.trim().is_empty() && encoding != Encoding::None {
+        if is_lacking(&selection) {
             return Err(Error::failed("Nothing is selected. Select some text and try again"));
         }
     }

@@ -4,6 +4,7 @@ use crate::{Argument, dates::Date, modifier::Modifier};
 
 /// So that a text full of open braces takes no time.
 const LONGEST: usize = 4096;
+const MOST_ATTRIBUTES: usize = 3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Token {
@@ -46,6 +47,10 @@ impl Token {
             rest = &short[end..];
         }
         while let Some((key, after)) = key_at_start_of(rest).filter(|_| !name.is_empty()) {
+            // Or a text of unclosed tokens would be read to the limit from each of its braces.
+            if attributes.0.len() == MOST_ATTRIBUTES {
+                return None;
+            }
             let (value, after) = quoted(after).or_else(|| unquoted(after))?;
             attributes.0.push((key.into(), value));
             rest = after;

@@ -89,6 +89,12 @@ fn what_cannot_be_read_stays_as_written() {
 }
 
 #[test]
+fn a_megabyte_of_unclosed_tokens_stays_as_written() {
+    let text = "{a b=".repeat(200_000);
+    assert_eq!(Template::of_link(&text).map(|it| it.outline("")).ok(), Some(text));
+}
+
+#[test]
 fn references_stop_at_a_cycle_and_five_deep() {
     assert_eq!(text("{snippet name=\"Self\"}"), "<{snippet:Self}>");
     assert_eq!(text("{snippet:1}"), "12345{snippet:6}");

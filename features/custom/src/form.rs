@@ -64,5 +64,11 @@ pub fn of(earlier: Option<Custom>) -> Form {
         record["enabled"] = unless_on(values, "enabled");
         record
     });
-    Form { title: title.into(), icon: Some(Library::SYMBOL.into()), fields, submit }
+    Form {
+        title: title.into(),
+        icon: Some(Library::SYMBOL.into()),
+        fields,
+        submit,
+        keeps_draft: true,
+    }
 }

@@ -79,7 +79,9 @@ pub async fn run(call: Call, custom: &Custom) -> Result<()> {
         host: host.clone(),
         title: custom.name.clone(),
         again: (call.command.id.clone(), call.args.clone()),
-        shown: Terminal::keeping(if custom.show_output { OUTPUT_KEPT } else { ERRORS_KEPT }).into(),
+        shown: Terminal::keeping(if custom.show_output { OUTPUT_KEPT } else { ERRORS_KEPT })
+            .of_interactive_shell(loads_shell_env)
+            .into(),
         started: Instant::now(),
         ended: Cell::new(None),
         was_stopped: Cell::new(false),

@@ -32,6 +32,7 @@ pub struct Terminal {
 #[derive(Default)]
 struct Screen {
     limit: usize,
+    has_chatter: bool,
     /// Each with its line break, if it had one.
     finished: VecDeque<(String, Vec<Ink>)>,
     bytes: usize,
@@ -44,6 +45,12 @@ impl Terminal {
     /// About the last `limit` bytes.
     pub fn keeping(limit: usize) -> Self {
         Self { parser: Parser::default(), screen: Screen { limit, ..Screen::default() } }
+    }
+
+    /// If so, what an interactive shell says of itself is left out.
+    pub fn of_interactive_shell(mut self, is_so: bool) -> Self {
+        self.screen.has_chatter = is_so;
+        self
     }
 
     pub fn write(&mut self, bytes: &[u8]) {
@@ -83,7 +90,7 @@ impl Screen {
         let (text, inks) = self.open_line();
         self.line.clear();
         self.column = 0;
-        if !is_chatter(&text) {
+        if !(self.has_chatter && is_chatter(&text)) {
             self.bytes += text.len() + ending.len();
             self.finished.push_back((text + ending, inks));
         }

@@ -20,6 +20,7 @@ fn shown(limit: usize, output: &[u8]) -> Terminal {
 fn a_line_can_be_redrawn_and_other_sequences_leave_no_trace() {
     for (output, expected) in [
         ("10%\r100%\r\ndone", "100%\ndone"),
+        ("logout\n", "logout\n"),
         ("waiting\r\x1b[Kok", "ok"),
         ("ab\x08c 日本", "ac 日本"),
         ("\x1b]0;title\x07\x1b]52;c;aGk=\x07\x1b[?25lplain", "plain"),
@@ -54,6 +55,7 @@ fn it_asks_once_on_every_route() {
     );
     let started = || test.desktop.applications.state().jobs.len();
     assert!(test.call("custom.c", Args::default(), false).is_err());
+    assert_eq!(test.palette.questions.take().len(), 1);
     for caller in [Caller::Key, Caller::Palette] {
         assert!(test.run("custom.c", Args::default(), caller).is_err());
         assert!(test.palette.questions.take().iter().map(|it| &it.body).eq(["reboot"]));

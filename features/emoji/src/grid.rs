@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
 use deskhand_core::{
-    chords::{PIN, ctrl, ctrl_shift},
+    chords::{MOVE_DOWN, MOVE_UP, PIN, ctrl, ctrl_shift},
     command::Caller,
     config::{LiveConfig, Settings},
     icon::{Drawing, Icon, IconLookup, Symbol},
@@ -19,6 +19,7 @@ use crate::{
 };
 
 const LINES_OF_RECENT: usize = 2;
+const PINS: &[&str] = &[EmojiSettings::TABLE, "pinned"];
 /// A few screens of pictures.
 const MOST_KEPT: usize = 120;
 
@@ -104,24 +105,41 @@ impl Grid {
         })
     }
 
+    /// As the config writes it.
+    fn as_pinned(&self, index: usize) -> Option<String> {
+        let is_it = |pin: &&String| {
+            self.picker.catalogue().position(pin).as_ref() == Some(&self.cells[index])
+        };
+        self.picker.settings().pinned.iter().find(is_it).cloned()
+    }
+
+    fn moving(&self, index: usize) -> impl Iterator<Item = Action> {
+        let ways = [
+            ("Move Left", -1, Symbol::ArrowLeft, MOVE_UP),
+            ("Move Right", 1, Symbol::ArrowRight, MOVE_DOWN),
+        ];
+        ways.into_iter().filter_map(move |(title, step, icon, chord)| {
+            let other =
+                index.checked_add_signed(step).filter(|other| index.max(*other) < self.repeats)?;
+            let pair = [self.as_pinned(index)?, self.as_pinned(other)?];
+            let swap = Action::new(title, async move |Input { host, .. }| {
+                host.service::<LiveConfig>().swap(PINS, pair.clone()).await
+            });
+            Some(swap.icon(icon).chord(chord))
+        })
+    }
+
     fn pin(&self, index: usize) -> Action {
-        let (picker, glyph) = (&self.picker, self.emoji(index).glyph);
-        let pins = &picker.settings().pinned;
-        let written = pins
-            .iter()
-            .find(|it| picker.catalogue().position(it) == Some(self.cells[index]))
-            .cloned();
+        let (glyph, written) = (self.emoji(index).glyph, self.as_pinned(index));
         let (title, icon) =
             if written.is_some() { ("Unpin", Symbol::PinOff) } else { ("Pin", Symbol::Pin) };
         let pin = Action::new(title, async move |Input { host, .. }| {
             let written = written.clone();
-            let change = move |pins: Option<Value>| {
-                let mut pins = pins.and_then(|it| it.as_array().cloned()).unwrap_or_default();
+            let change = move |pins: &mut Vec<Value>| {
                 pins.retain(|it| it.as_str() != written.as_deref() && it != glyph);
                 pins.extend(written.is_none().then(|| glyph.into()));
-                (!pins.is_empty()).then(|| pins.into())
             };
-            host.service::<LiveConfig>().edit(&[EmojiSettings::TABLE, "pinned"], change).await
+            host.service::<LiveConfig>().edit_list(PINS, change).await
         });
         pin.icon(icon).chord(PIN)
     }
@@ -218,6 +236,6 @@ impl Screen for Grid {
         let Some(index) = index else { return Vec::new() };
         let paste = self.using(&self.paste_title, index, true).icon(Symbol::ClipboardPaste);
         let own = [paste, self.using("Copy", index, false).icon(Symbol::Copy), self.pin(index)];
-        own.into_iter().chain(self.zooming()).collect()
+        own.into_iter().chain(self.moving(index)).chain(self.zooming()).collect()
     }
 }

@@ -17,6 +17,8 @@ use serde_json::Value;
 
 use crate::{LauncherSettings, alias, launcher::Launcher};
 
+const FAVORITES: &[&str] = &[LauncherSettings::TABLE, "favorites"];
+
 /// `neighbours` are the favorites shown above and below it.
 pub fn of_command(
     launcher: &Rc<Launcher>,
@@ -86,7 +88,7 @@ fn pin(id: &str, is_favorite: bool) -> Action {
             favorites.retain(|favorite| *favorite != id);
             favorites.extend(Some(id).filter(|_| !is_favorite));
         };
-        edit_favorites(&host, change).await?;
+        host.service::<LiveConfig>().edit_list(FAVORITES, change).await?;
         // Under a query nothing on screen would show it.
         if !query.is_empty() {
             let done = if is_favorite { "Removed from favorites" } else { "Added to favorites" };
@@ -99,32 +101,10 @@ fn pin(id: &str, is_favorite: bool) -> Action {
 
 /// Only these two trade places, so a favorite that is missing just now keeps its own.
 fn swap(title: &str, id: &str, other: &str) -> Action {
-    let pair = [id, other].map(Value::from);
+    let pair = [id, other].map(String::from);
     Action::new(title, async move |Input { host, .. }| {
-        let pair = pair.clone();
-        let change = move |favorites: &mut Vec<Value>| {
-            if let [Some(a), Some(b)] = pair.map(|id| favorites.iter().position(|it| *it == id)) {
-                favorites.swap(a, b);
-            }
-        };
-        edit_favorites(&host, change).await
+        host.service::<LiveConfig>().swap(FAVORITES, pair.clone()).await
     })
-}
-
-async fn edit_favorites(
-    host: &Host,
-    change: impl FnOnce(&mut Vec<Value>) + Send + 'static,
-) -> Result<()> {
-    let edit = move |written: Option<Value>| {
-        let mut favorites = match written {
-            Some(Value::Array(favorites)) => favorites,
-            // One id written without its brackets.
-            other => other.into_iter().filter(Value::is_string).collect(),
-        };
-        change(&mut favorites);
-        (!favorites.is_empty()).then(|| favorites.into())
-    };
-    host.service::<LiveConfig>().edit(&[LauncherSettings::TABLE, "favorites"], edit).await
 }
 
 /// Sets or removes one key of `[commands."id"]`.

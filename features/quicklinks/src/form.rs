@@ -49,5 +49,11 @@ pub fn of(host: &Host, earlier: Option<Quicklink>) -> Form {
             "enabled": unless_on(values, "enabled"),
         })
     });
-    Form { title: title.into(), icon: Some(Library::SYMBOL.into()), fields, submit }
+    Form {
+        title: title.into(),
+        icon: Some(Library::SYMBOL.into()),
+        fields,
+        submit,
+        keeps_draft: true,
+    }
 }

@@ -54,9 +54,11 @@ fn a_value_in_a_path_is_not_encoded() {
 #[test]
 fn what_cannot_be_opened_is_reported_and_nothing_opens() {
     for (link, more, expected) in [
+        ("example.org/{clipboard}", "", "clipboard holds no text"),
+        ("~/{argument default=/proc}", "", "no such file"),
         ("/no/such/path", "", "no such file"),
         ("example.org", "open_with = 'absent.desktop'", "`absent` is not installed"),
-        ("deskhand://run/quicklink.q", "", "cannot run a quicklink"),
+        ("deskhand://command/quicklink.q", "", "cannot run a quicklink"),
     ] {
         let test = with_link(link, more);
         let refusal = open(&test, "").unwrap_err();
@@ -76,6 +78,20 @@ fn a_rename_keeps_the_id_and_the_comments() {
         .unwrap();
     assert_eq!(test.config_text(), before.replace("'Docs'", "\"Manual\""));
     assert_eq!(test.host.commands.get("quicklink.q").unwrap().title, "Manual");
+}
+
+#[test]
+fn a_deletion_leaves_the_comments_above() {
+    let record = |name| format!("[[quicklink]]\nname = '{name}'\nlink = 'a.org'\n");
+    let test = TestHost::start(
+        &[FEATURE],
+        &format!("# My config\n{}\n# off = true\n{}", record("a"), record("b")),
+    );
+    for (id, left) in [("quicklink.a", record("b")), ("quicklink.b", String::new())] {
+        let library = test.host.service::<Library>();
+        test.finish(async move { library.delete(id).await }).unwrap();
+        assert_eq!(test.config_text(), format!("# My config\n\n# off = true\n{left}"));
+    }
 }
 
 fn exchange(test: &TestHost, command: &str, contents: &str) -> Result<Value> {

@@ -22,6 +22,7 @@ pub fn of(library: Rc<Library>, earlier: Option<Stored>) -> Form {
     let blank = Snippet { is_enabled: true, ..Snippet::default() };
     let (shown, name) = earlier.as_ref().map_or((&blank, ""), |it| (&it.snippet, it.name()));
     let (shelf, own_id) = (library.shelf(), earlier.as_ref().map(|it| it.id.clone()));
+    let own_keyword = shown.keyword.clone();
     let check_keyword = move |keyword: &str| {
         let mut others =
             shelf.snippets.iter().map(|it| &it.stored).filter(|it| Some(&it.id) != own_id.as_ref());
@@ -29,16 +30,16 @@ pub fn of(library: Rc<Library>, earlier: Option<Stored>) -> Form {
             it.snippet.is_enabled
                 && it.snippet.keyword.to_lowercase() == keyword.trim().to_lowercase()
         });
-        keyword_fault(keyword).or(twin.map(|twin| format!("“{}” has this keyword", twin.name())))
-    };
-    let keyword_hint = match library.host.config.get::<SnippetSettings>().expand {
-        true => "Such as ;bye. Typing it anywhere inserts the text",
-        false => "Such as ;bye. To type it anywhere, set expand = true under [snippets]",
+        keyword_fault(keyword).or(twin
+            .filter(|_| keyword != own_keyword)
+            .map(|twin| format!("“{}” has this keyword", twin.name())))
     };
     let fields = vec![
         Field::line("name", "Name", name).required(),
         Field::lines("text", "Text", &shown.body).hint(TOKENS).required(),
-        Field::line("keyword", "Keyword", &shown.keyword).hint(keyword_hint).checked(check_keyword),
+        Field::line("keyword", "Keyword", &shown.keyword)
+            .hint("Such as ;bye. Typing it anywhere inserts the text")
+            .checked(check_keyword),
         Field::switch("show_confirmation", "", shown.shows_confirmation)
             .hint("Say when it has been inserted"),
         Field::switch("enabled", "", shown.is_enabled).hint("Enabled"),
@@ -55,6 +56,10 @@ pub fn of(library: Rc<Library>, earlier: Option<Stored>) -> Form {
             body: args.text("text").into(),
             ..before
         };
+        let said = match snippet.keyword.is_empty() || host.config.get::<SnippetSettings>().expand {
+            true => "Saved",
+            false => "Saved. For keywords to work, set expand = true under [snippets]",
+        };
         let (earlier, root) = (earlier.clone(), library.folder());
         let write = move || {
             earlier
@@ -62,8 +67,14 @@ pub fn of(library: Rc<Library>, earlier: Option<Stored>) -> Form {
         };
         library.edit(write).await?;
         host.palette().back();
-        host.palette().notify(Notice::success("Saved"));
+        host.palette().notify(Notice::success(said));
         Ok(())
     });
-    Form { title: title.into(), icon: Some(Library::SYMBOL.into()), fields, submit: save }
+    Form {
+        title: title.into(),
+        icon: Some(Library::SYMBOL.into()),
+        fields,
+        submit: save,
+        keeps_draft: true,
+    }
 }

@@ -47,7 +47,7 @@ pub async fn replace_keyword(
 ) -> Result<()> {
     let delivery = host.service::<Delivery>();
     let target = delivery.target(&Caller::Key);
-    if host.palette().is_visible() || delivery.is_in_password_field(target).await {
+    if host.palette().is_visible() || delivery.may_be_at_a_prompt(target).await {
         return Ok(());
     }
     if snippet.template.arguments().is_empty() {

@@ -114,6 +114,19 @@ on_both_desktops!(a_bad_copy_costs_only_itself_and_says_so, |session| {
     assert_eq!(open_history(&deskhand).titles(), ["fine", "Not kept: over 1 MB"]);
 });
 
+#[test]
+fn a_copy_of_many_files_outlives_its_app_whole() {
+    let session = &Session::x11();
+    let (deskhand, list) = (
+        started(session, ""),
+        String::from_iter((0..50).map(|nth| format!("file:///srv/{nth}\r\n"))),
+    );
+    let owner = session.offer(&[("text/uri-list", Some(list.as_bytes()))]);
+    wait_for_eq(|| listed(&deskhand).len(), 32);
+    drop(owner);
+    wait_for_eq(|| session.paste_as("text/uri-list"), Some(list.into_bytes()));
+}
+
 on_both_desktops!(a_copy_outlives_its_app, |session| {
     let (deskhand, editor) = (started(session, ""), Editor::holding(session, "written here", ""));
     session.press("Ctrl-A");
@@ -196,11 +209,13 @@ fn survives_being_killed(rounds: u64) {
         }
     });
     let folder = deskhand.dir("XDG_DATA_HOME");
-    assert_eq!(folder.read_dir().unwrap().count(), 1, "the store was set aside");
+    assert_eq!(folder.read_dir().expect("the data folder").count(), 1, "the store was set aside");
     let images = entries(&deskhand, "").into_iter().filter(|it| it["kind"] == "image");
     images.for_each(|it| {
         assert!(
-            folder.join(format!("clipboard/images/{}.png", it["id"].as_str().unwrap())).exists()
+            folder
+                .join(format!("clipboard/images/{}.png", it["id"].as_str().expect("an id")))
+                .exists()
         )
     });
 }

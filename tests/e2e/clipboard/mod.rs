@@ -58,7 +58,11 @@ fn png(width: u32, height: u32) -> Vec<u8> {
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::NoCompression);
-    encoder.write_header().unwrap().write_image_data(&noise.collect::<Vec<_>>()).unwrap();
+    encoder
+        .write_header()
+        .expect("a picture")
+        .write_image_data(&noise.collect::<Vec<_>>())
+        .expect("a picture");
     file
 }
 

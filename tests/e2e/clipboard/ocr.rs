@@ -4,8 +4,10 @@ use deskhand_harness::require;
 
 use super::*;
 
-/// Of pages that each have a height, and either lines of text or a grey picture.
-fn pdf(pages: &[(u32, &[String], Option<&[u8]>)]) -> Vec<u8> {
+/// A height, and either lines of text or a grey picture.
+type Page<'a> = (u32, &'a [String], Option<&'a [u8]>);
+
+fn pdf(pages: &[Page<'_>]) -> Vec<u8> {
     let stream = |entries: &str, data: &[u8]| {
         [format!("<<{entries}/Length {}>>stream\n", data.len()).as_bytes(), data, b"\nendstream"]
             .concat()
@@ -47,7 +49,7 @@ fn drawn(session: &Session, lines: &[String], format: &str) -> Vec<u8> {
     session.write("page.pdf", pdf(&[(80 + 47 * lines.len() as u32, lines, None)]));
     session.run("pdftoppm", &["-r", "72", "-singlefile", format, "page.pdf", "page"]);
     std::fs::read(session.dir("HOME").join(if format == "-png" { "page.png" } else { "page.pgm" }))
-        .unwrap()
+        .expect("the picture")
 }
 
 fn copy_text_of(session: &Session, deskhand: &Deskhand, picture: &[u8]) {

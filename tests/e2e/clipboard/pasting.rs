@@ -104,7 +104,7 @@ on_both_desktops!(with_no_window_the_entry_stays_on_the_clipboard, |session| {
 });
 
 #[test]
-fn on_sway_nothing_is_pasted_into_the_window_that_takes_a_closed_ones_place() {
+fn on_sway_nothing_is_pasted_once_the_target_has_closed() {
     let session = &Session::sway();
     let (deskhand, other) = (started(session, ""), session.open_window("other", "Other"));
     let target = session.open_window("target", "Target");
@@ -112,10 +112,10 @@ fn on_sway_nothing_is_pasted_into_the_window_that_takes_a_closed_ones_place() {
     open_history(&deskhand);
     drop(target);
     wait_for_eq(|| session.windows().len(), 1);
-    session.run("swaymsg", &["[title=Other] focus"]);
     session.press("Enter");
     wait_for_notice(&deskhand, "not pasted");
     deskhand.wait_for_state(|state| !state.has_keyboard);
+    session.run("swaymsg", &["[title=Other] focus"]);
     session.type_text(".");
     wait_for_eq(|| other.text(), ".");
 }

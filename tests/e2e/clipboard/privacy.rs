@@ -22,21 +22,58 @@ on_both_desktops!(a_marked_password_is_never_read, |session| {
 on_both_desktops!(a_copy_that_is_cleared_soon_is_deleted_and_not_served_again, |session| {
     let (deskhand, _window) = (started(session, ""), session.open_window("vault", "Vault"));
     copy(session, &deskhand, "ordinary");
-    for is_emptied_by_a_copy in [false, true] {
+    for nothing in [None, Some(&b""[..]), Some(b"\0"), Some(b" ")] {
         let owner = session.offer(&[(TEXT, Some(b"Hunter2Hunter2"))]);
         wait_for_eq(|| listed(&deskhand).len(), 2);
-        let _empty =
-            is_emptied_by_a_copy.then(|| session.offer(&[(TEXT, Some(b""))])).or_else(|| {
-                owner.clear();
-                None
-            });
+        let _empty = nothing.map(|bytes| session.offer(&[(TEXT, Some(bytes))])).or_else(|| {
+            owner.clear();
+            None
+        });
         wait_for_eq(|| listed(&deskhand), ["ordinary"]);
         assert_eq!(
-            (traces(session, &deskhand, "hunter2"), session.clipboard()),
-            (vec![], "".into())
+            (traces(session, &deskhand, "hunter2"), session.clipboard().len() < 2),
+            (vec![], true)
         );
     }
 });
+
+on_both_desktops!(a_password_is_deleted_though_its_picker_has_closed, |session| {
+    let (deskhand, picker) = (started(session, ""), session.open_window("picker", "Picker"));
+    let owner = session.offer(&[(TEXT, Some(b"Hunter2Hunter2"))]);
+    wait_for_eq(|| listed(&deskhand).len(), 1);
+    drop(picker);
+    // A timer that clears it sooner could not be told from the picker's quitting.
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    owner.clear();
+    wait_for_eq(|| listed(&deskhand).len(), 0);
+    assert_eq!(session.clipboard(), "");
+});
+
+on_both_desktops!(full_what_pass_has_copied_goes_when_it_puts_the_clipboard_back, |session| {
+    let deskhand = started(session, "");
+    session.run(
+        "gpg",
+        &["--batch", "--passphrase=", "--quick-gen-key", "store", "future-default", "default"],
+    );
+    session.run("pass", &["init", "store"]);
+    copy(session, &deskhand, "ordinary");
+    let _pass = session.spawn("pass", session.command("pass").args(["generate", "--clip", "site"]));
+    wait_for_eq(|| listed(&deskhand).len(), 2);
+    // Most of its 45 seconds, which is longer than any wait lasts.
+    std::thread::sleep(std::time::Duration::from_secs(35));
+    wait_for_eq(|| listed(&deskhand), ["ordinary"]);
+    session.run("gpgconf", &["--kill", "gpg-agent"]);
+});
+
+#[test]
+fn a_password_manager_that_shows_no_window_is_known_too() {
+    let session = &Session::x11();
+    let (deskhand, _editor) = (started(session, ""), session.open_window("editor", "Editor"));
+    let owner = session.offer_from_the_tray("KeePassXC", &[(TEXT, Some(b"Hunter2Hunter2"))]);
+    assert!(listed(&deskhand).is_empty() && listed(&deskhand).is_empty());
+    copy(session, &deskhand, "ordinary");
+    assert_eq!((listed(&deskhand), owner.asked()), (vec!["ordinary".into()], vec![]));
+}
 
 on_both_desktops!(a_password_managers_copy_is_not_read, |session| {
     let (deskhand, vault) = (started(session, ""), session.open_window("KeePassXC", "Vault"));

@@ -90,7 +90,7 @@ fn a_click_ends_a_keyword_and_arguments_are_asked_for() {
     session.click(Button::Left, (place.x + 30, place.y + 30));
     session.play("I Semicolon H I");
     deskhand.wait_for_state(|state| state.form.is_some());
-    session.play("+LCtrl A -LCtrl U Return");
+    session.play("U Return");
     wait_for_eq(|| edited(&window.text()), ";hiHi u!");
 }
 
@@ -118,6 +118,31 @@ fn a_keyword_expands_in_an_editor_and_not_in_a_password_field() {
         session.play("Semicolon B Y Period Return");
         assert_eq!(prompt.wait().stdout, expected);
     }
+}
+
+#[test]
+fn nothing_expands_at_a_terminals_password_prompt_or_in_one_that_grabs_the_keyboard() {
+    let session = &Session::x11();
+    let deskhand = expanding(session, "", &[(";by", "bye")]);
+    let script = "stty -echo; : > asking; read a; stty echo; : > asked; read b; echo $a $b > got";
+    let _terminal =
+        session.spawn("xterm", session.command("xterm").args(["-e", "sh", "-c", script]));
+    let home = session.dir("HOME");
+    wait_until("the terminal", || {
+        home.join("asking").exists() && session.focused_window().is_some()
+    });
+    status(&deskhand);
+    session.play("Semicolon B Y Return");
+    wait_until("the first line", || home.join("asked").exists());
+
+    let behind = session.screenshot().pixel(5, 5);
+    let prompt = session.spawn("dmenu", session.command("dmenu").args(["-nb", "red"]));
+    wait_until("the prompt", || session.screenshot().pixel(5, 5) != behind);
+    session.play("Semicolon B Y Return");
+    assert_eq!(prompt.wait().stdout, ";by\n");
+
+    session.play("Semicolon B Y Return");
+    wait_for_eq(|| std::fs::read_to_string(home.join("got")).unwrap_or_default(), ";by bye\n");
 }
 
 #[test]

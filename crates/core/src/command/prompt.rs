@@ -46,16 +46,18 @@ impl Screen for Prompt {
 pub(crate) fn form(command: &Command, given: &Args, submit: Action) -> Form {
     let fields = command.fields().map(|arg| {
         let usual = arg.default.as_ref().or(arg.options.first()).map_or("", String::as_str);
-        let value = given.0.get(&arg.name).and_then(|it| it.as_str()).unwrap_or(usual);
+        let value = given.0.get(&arg.name).and_then(|it| it.as_str());
         let options: Vec<_> = arg.options.iter().map(|it| (it.clone(), it.clone())).collect();
-        match Field::line(&arg.name, &arg.title, value) {
-            _ if !options.is_empty() => Field::choice(&arg.name, &arg.title, options, value),
+        match Field::line(&arg.name, &arg.title, value.unwrap_or_default()) {
+            _ if !options.is_empty() => {
+                Field::choice(&arg.name, &arg.title, options, value.unwrap_or(usual))
+            }
             line if arg.required => line.required(),
-            line => line,
+            line => line.hint(usual),
         }
     });
     let (title, icon) = (command.title.clone(), command.icon.clone());
-    Form { title, icon, fields: fields.collect(), submit }
+    Form { title, icon, fields: fields.collect(), submit, keeps_draft: false }
 }
 
 pub(super) fn run_with(command: &Command, given: &Args) -> Action {

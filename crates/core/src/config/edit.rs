@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 use toml_edit::{Array, ArrayOfTables, Item, Table, TableLike};
 
-use super::parse;
+use super::{comments::Comments, parse};
 use crate::{Error, Result, storage::write_atomically};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -47,9 +47,11 @@ pub(super) fn edit_file(file: &Path, edits: Vec<Edit>) -> Result<()> {
     if !heading.is_empty() {
         document.set_trailing("");
     }
+    let comments = Comments::above_tables(&mut document);
     for Edit { path, change } in edits {
         edit_table(document.as_table_mut(), &path, change)?;
     }
+    comments.rescue(&mut document);
 
     let gap = if heading.is_empty() || heading.ends_with('\n') { "" } else { "\n" };
     let mut after = format!("{heading}{gap}{document}");

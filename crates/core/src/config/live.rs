@@ -94,6 +94,34 @@ impl LiveConfig {
         self.edit_all(vec![Edit::new(path, change)]).await
     }
 
+    /// The same for a list of texts. An empty one is removed.
+    pub async fn edit_list(
+        &self,
+        path: &[&str],
+        change: impl FnOnce(&mut Vec<Value>) + Send + 'static,
+    ) -> Result<()> {
+        let edit = move |written: Option<Value>| {
+            let mut list = match written {
+                Some(Value::Array(list)) => list,
+                // One text written without its brackets.
+                other => other.into_iter().filter(Value::is_string).collect(),
+            };
+            change(&mut list);
+            (!list.is_empty()).then(|| list.into())
+        };
+        self.edit(path, edit).await
+    }
+
+    /// Two texts of a list change places.
+    pub async fn swap(&self, path: &[&str], pair: [String; 2]) -> Result<()> {
+        let change = move |list: &mut Vec<Value>| {
+            if let [Some(a), Some(b)] = pair.map(|text| list.iter().position(|it| *it == text)) {
+                list.swap(a, b);
+            }
+        };
+        self.edit_list(path, change).await
+    }
+
     /// All of them, or none.
     pub async fn edit_all(&self, edits: Vec<Edit>) -> Result<()> {
         let file = self.host.paths.config_file();

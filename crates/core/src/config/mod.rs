@@ -2,6 +2,7 @@
 //! follow from that.
 
 mod advice;
+mod comments;
 mod edit;
 mod global_key;
 mod live;

@@ -275,7 +275,7 @@ impl Windows for FakeDesktop {
 impl Clipboard for FakeDesktop {
     fn put(&self, board: Board, offer: Option<Offer>) -> Result<()> {
         if board == Board::Clipboard {
-            let emptied = ClipboardEvent::Emptied { has_owner_quit: false };
+            let emptied = ClipboardEvent::Emptied { has_owner_quit: Some(false) };
             let event = if offer.is_some() { ClipboardEvent::Changed } else { emptied };
             self.clipboard.replace(offer.unwrap_or_default());
             self.copies.update(|count| count + 1);

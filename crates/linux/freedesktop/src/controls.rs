@@ -39,6 +39,10 @@ impl Controls for Session {
         let find = async { tree.describe(&tree.focus_in(window).await?, wanted).await };
         bus::wait(patience, find)?
     }
+
+    fn asks_for_password(&self, terminal: &Window) -> bool {
+        terminal.process.is_some_and(crate::terminals::hides_a_line)
+    }
 }
 
 impl Session {

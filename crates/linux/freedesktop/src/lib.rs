@@ -13,6 +13,7 @@ mod keyfile;
 mod launch;
 mod login;
 mod task;
+mod terminals;
 mod watch;
 
 use std::sync::{Arc, LazyLock, OnceLock};

@@ -1,6 +1,6 @@
 //! Windows through wlr-foreign-toplevel-management, which knows nothing of workspaces.
 
-use deskhand_desktop::{Error, Interest, Result, Window, WindowId};
+use deskhand_desktop::{Error, Event, Interest, Result, Window, WindowId};
 use wayland_client::{
     QueueHandle, event_created_child, globals::GlobalList, protocol::wl_seat::WlSeat,
 };
@@ -82,6 +82,7 @@ impl State {
             }
             handle::Event::Closed => {
                 all.remove(at).handle.destroy();
+                self.events.push(Event::WindowClosed);
                 self.windows_changed();
                 self.key_context_changed(Interest::Context);
             }

@@ -61,6 +61,11 @@ impl Windows for Wayland {
         }
     }
 
+    /// Without sway, no window counts as focused meanwhile.
+    fn is_keyboard_taken(&self) -> bool {
+        self.state.borrow_mut().sway.as_mut().is_some_and(|sway| sway.is_keyboard_taken())
+    }
+
     fn focus(&self, window: WindowId) -> Result<()> {
         self.request(window, Request::Focus)
     }

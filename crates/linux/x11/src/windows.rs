@@ -8,6 +8,7 @@ use x11rb::{
 
 use crate::{
     X11,
+    remapping::locker::is_grabbed,
     server::{Property, XResult, failed},
 };
 
@@ -70,6 +71,10 @@ impl Windows for X11 {
 
     fn focused(&self) -> Option<WindowId> {
         self.recent.borrow().active.map(|window| WindowId(window.into()))
+    }
+
+    fn is_keyboard_taken(&self) -> bool {
+        is_grabbed(&self.server.connection, self.server.helper).unwrap_or(true)
     }
 
     fn focus(&self, id: WindowId) -> Result<()> {
@@ -172,7 +177,7 @@ impl X11 {
     }
 
     /// Each with whether it is one that a user would switch to.
-    fn describe_each(&self, clients: &[xproto::Window]) -> XResult<Vec<(Window, bool)>> {
+    pub fn describe_each(&self, clients: &[xproto::Window]) -> XResult<Vec<(Window, bool)>> {
         let (server, atoms) = (&self.server, &self.server.atoms);
         let desktop_names = server.ask(server.root, atoms._NET_DESKTOP_NAMES)?;
         let wanted = [

@@ -93,9 +93,9 @@ pub fn to_copy(app: &Focus) -> Option<Chord> {
     }
 }
 
-fn is_terminal(host: &Host, app: &Focus) -> bool {
+pub fn is_terminal(host: &Host, app: &Focus) -> bool {
     let entry = || host.service::<AppIndex>().of_class(app.names.first()?, None);
-    AppList::of(TERMINALS).has(app)
+    AppList::of(&[TERMINALS, OLD_TERMINALS].concat()).has(app)
         || entry().is_some_and(|it| it.category == Some(Category::Terminal))
 }
 

@@ -32,9 +32,9 @@ const MOST_STEPS_BACK: usize = 5000;
 
 const TIME_TO_FOCUS: Duration = Duration::from_secs(1);
 const LOOK_AGAIN: Duration = Duration::from_millis(2);
-/// How long an app has to ask for a loan, and for a paste before the next may replace it.
-const TIME_TO_READ_LOAN: Duration = Duration::from_secs(3);
-const TIME_TO_READ: Duration = Duration::from_secs(1);
+/// How long an app has to ask for a paste, before something else may replace it.
+const TIME_TO_READ: Duration = Duration::from_secs(3);
+const LONGEST_CHATTER: Duration = Duration::from_secs(1);
 /// Other clipboard managers read an offer at once, and must not be taken for the app.
 const OTHERS_HAVE_READ: Duration = Duration::from_millis(15);
 /// From an app's asking until it has put the text in, and until it is sure not to ask again.
@@ -199,7 +199,7 @@ impl Delivery {
             self.await_quiet(&events, OTHERS_HAVE_READ).await;
             self.arrive(target).await?;
             let turn = self.keys.send([before, vec![tap(keys.chord)]].concat(), turn).await?;
-            if !self.is_served(&events, TIME_TO_READ_LOAN).await {
+            if !self.is_served(&events, TIME_TO_READ).await {
                 return Ok(());
             }
             self.await_quiet(&events, TIME_TO_PUT_IN).await;
@@ -240,7 +240,7 @@ impl Delivery {
     async fn await_quiet(&self, events: &Receiver<ClipboardEvent>, quiet: Duration) {
         self.host
             .tasks
-            .within(TIME_TO_READ, async { while self.is_served(events, quiet).await {} })
+            .within(LONGEST_CHATTER, async { while self.is_served(events, quiet).await {} })
             .await;
     }
 

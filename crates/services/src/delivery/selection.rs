@@ -37,13 +37,21 @@ impl Delivery {
             return Ok(clipboard.text(&selected, MAX_BYTES).await?);
         }
         match chords::to_copy(&app) {
-            Some(chord) => self.have_copied(chord).await,
+            Some(chord) => self.have_copied(target, chord).await,
             None => Ok(String::new()),
         }
     }
 
-    /// Whether the target says that its focused control takes a password.
-    pub async fn is_in_password_field(&self, target: Target) -> bool {
+    /// Whether what is being typed may be a password, or goes to something other than the target.
+    pub async fn may_be_at_a_prompt(&self, target: Target) -> bool {
+        let (windows, controls) =
+            (&self.host.desktop.display.windows, self.host.desktop.controls.clone());
+        let Some(window) = self.window(target).filter(|_| !windows.is_keyboard_taken()) else {
+            return true;
+        };
+        if chords::is_terminal(&self.host, &windows.focus_of(window.clone())) {
+            return on_worker(move || controls.asks_for_password(&window)).await.unwrap_or(true);
+        }
         self.control(target, Detail::Kind).await.is_some_and(|control| control.is_password)
     }
 
@@ -52,9 +60,10 @@ impl Delivery {
         on_worker(move || controls.focused(&window, wanted, TIME_TO_DESCRIBE)).await.ok()?
     }
 
-    async fn have_copied(&self, chord: Chord) -> Result<String> {
+    async fn have_copied(&self, target: Target, chord: Chord) -> Result<String> {
         let board = self.host.service::<Pasteboard>();
         let saved = board.save().await;
+        self.arrive(target).await?;
         let (_hushed, (events, _listening)) = (board.hush(), board.events.listen());
         self.keys.send(vec![chords::tap(chord)], None).await?;
         let changed =

@@ -25,8 +25,6 @@ pub struct Filling {
     safe: Args,
     /// Those with which the user has been warned of that.
     warned: Option<Args>,
-    /// Those with which it was last sent.
-    sent: Option<Args>,
 }
 
 pub struct Slot {
@@ -54,7 +52,6 @@ impl Filling {
             follows_focus: true,
             safe: Args::default(),
             warned: None,
-            sent: None,
         };
         form.safe = form.values();
         (!form.slots.is_empty()).then_some(form)
@@ -84,18 +81,13 @@ impl Filling {
         self.values() != self.safe
     }
 
-    pub fn is_sent(&self) -> bool {
-        self.sent.as_ref().is_some_and(|sent| *sent == self.values())
-    }
-
     /// Whether it can be sent. If not, the field that is at fault gets the keyboard.
     pub fn check(&mut self) -> bool {
         self.fault = self.slots.iter().enumerate().find_map(|(at, Slot { field, editor })| {
             Some((at, field.fault(editor.as_ref()?.text())?))
         });
-        match self.fault {
-            Some((at, _)) => self.focus(at),
-            None => self.sent = Some(self.values()),
+        if let Some((at, _)) = self.fault {
+            self.focus(at);
         }
         self.fault.is_none()
     }

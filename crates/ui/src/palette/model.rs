@@ -40,8 +40,8 @@ pub struct Model {
     pub root: Option<Rc<dyn Fn() -> Box<dyn Screen>>>,
     /// The last is in front. They outlast hiding while `pop_to_root_secs` keeps them.
     visits: Vec<Visit>,
-    /// Visits that end in an unsaved form, from which the user turned away. They come back next.
-    draft: Vec<Visit>,
+    /// Visits that end in an unsaved form, from which the user turned away. The last come back next.
+    drafts: Vec<Vec<Visit>>,
     pub shown: bool,
     dismissed_at: Option<Instant>,
     /// Down has opened the compact bar.
@@ -60,7 +60,7 @@ impl Model {
             host: host.clone(),
             root: None,
             visits: Vec::new(),
-            draft: Vec::new(),
+            drafts: Vec::new(),
             shown: false,
             dismissed_at: None,
             expanded: false,
@@ -112,8 +112,7 @@ impl Model {
 
     /// Shows the root search, or the visit that was dismissed a moment ago.
     pub fn show(&mut self) {
-        if !self.draft.is_empty() {
-            let draft = std::mem::take(&mut self.draft);
+        if let Some(draft) = self.drafts.pop() {
             return self.resume(draft);
         }
         let kept = Duration::from_secs(self.settings().pop_to_root_secs.into());
@@ -148,6 +147,13 @@ impl Model {
             }
         }
         let mut visit = Visit::new(&self.host, Some(origin), screen);
+        let is_same =
+            |it: &Visit| it.origin == visit.origin && it.traits.title == visit.traits.title;
+        let draft = self.drafts.iter().rposition(|draft| draft.last().is_some_and(is_same));
+        if let Some(at) = draft.filter(|_| self.visits.is_empty()) {
+            self.visits = self.drafts.remove(at);
+            return self.arrive();
+        }
         visit.query.set_text(&query);
         if in_fields && !visit.focus_missing_field() {
             visit.walk_fields(true);
@@ -181,16 +187,15 @@ impl Model {
     }
 
     pub fn hide(&mut self) {
-        if !self.front().and_then(|front| front.form.as_ref()).is_some_and(Filling::is_sent) {
-            self.keep_draft();
-        }
-        let (root, draft) = (self.root.take(), std::mem::take(&mut self.draft));
-        *self = Self { root, draft, ..Self::new(&self.host) };
+        self.keep_draft();
+        let (root, drafts) = (self.root.take(), std::mem::take(&mut self.drafts));
+        *self = Self { root, drafts, ..Self::new(&self.host) };
     }
 
     fn keep_draft(&mut self) {
-        if self.front().and_then(|front| front.form.as_ref()).is_some_and(Filling::is_edited) {
-            self.draft = std::mem::take(&mut self.visits);
+        let front = self.front().filter(|front| front.traits.keeps_draft);
+        if front.and_then(|front| front.form.as_ref()).is_some_and(Filling::is_edited) {
+            self.drafts.push(std::mem::take(&mut self.visits));
         }
     }
 
@@ -264,7 +269,15 @@ impl Model {
             && !(position == 0 && front.focus_missing_field())
             && front.form.as_mut().is_none_or(Filling::check)
         {
-            self.run(action);
+            // A second Enter must not save or paste again while the first is at it.
+            let row = front.selected_id().map(|id| id.to_owned());
+            if position > 0 {
+                self.run(action);
+            } else if front.acting_on.upgrade().is_none_or(|earlier| *earlier != row) {
+                let acting_on = Rc::new(row);
+                front.acting_on = Rc::downgrade(&acting_on);
+                self.run_holding(action, acting_on);
+            }
         }
     }
 
@@ -274,9 +287,17 @@ impl Model {
     }
 
     pub fn run(&self, action: &Action) {
+        self.run_holding(action, ());
+    }
+
+    fn run_holding(&self, action: &Action, held: impl Sized + 'static) {
         let Some(front) = self.front() else { return };
         let (query, args) = (front.query.text().into(), front.args());
-        self.host.perform(action.run(Input { host: self.host.clone(), query, args }));
+        let work = action.run(Input { host: self.host.clone(), query, args });
+        self.host.perform(async move {
+            let _until_it_ends = held;
+            work.await
+        });
     }
 
     pub fn answer(&mut self, answer: usize) {

@@ -27,6 +27,8 @@ pub struct Visit {
     pub reading: Rc<Scroller>,
     /// The screen's data has changed.
     pub stale: bool,
+    /// The id of the row whose first action is running, for as long as it does.
+    pub acting_on: std::rc::Weak<Option<String>>,
     host: Host,
     screen: Box<dyn Screen>,
     searched: Option<(String, usize)>,
@@ -48,6 +50,7 @@ impl Visit {
             form: Filling::of(guarded(host, || screen.fields())),
             reading: Rc::default(),
             stale: false,
+            acting_on: Default::default(),
             host: host.clone(),
             screen,
             searched: None,

@@ -10,8 +10,6 @@ use url::Url;
 use super::Happening;
 use crate::{entry::Content, history::History};
 
-const MOST_FILES: usize = 32;
-
 pub struct Copy {
     pub contents: Vec<Content>,
     pub source: String,
@@ -38,7 +36,8 @@ impl Reading<'_> {
             .owner_windows
             .first()
             .filter(|_| !is_focused)
-            .and_then(|id| windows.describe(*id));
+            .and_then(|id| windows.describe(*id))
+            .or(offered.owners_hidden_window.clone());
         let suspects = [owner, focused].into_iter().flatten().filter(|_| !offered.is_ours);
         let suspects: Vec<_> = suspects.collect();
         if offered.is_secret()
@@ -56,7 +55,7 @@ impl Reading<'_> {
         let contents = match reading.contents().await {
             Ok(Some(contents)) if contents.is_empty() => return Ok(Happening::Replaced),
             Ok(Some(contents)) => contents,
-            Ok(None) => return Ok(Happening::Emptied { has_owner_quit: false }),
+            Ok(None) => return Ok(Happening::Emptied { has_owner_quit: Some(false) }),
             Err(desktop::Error::ClipboardOver(_)) => vec![Content::Skipped(reading.limit)],
             Err(desktop::Error::ClipboardChanged) => return Ok(Happening::Replaced),
             Err(error) => return Err(not_recorded(error)),
@@ -82,8 +81,7 @@ impl Reading<'_> {
         let uris: Vec<_> =
             list.lines().filter_map(|line| Url::parse(line.trim_end_matches('\0')).ok()).collect();
         let files = uris.iter().filter(|it| it.scheme() == "file").flat_map(Url::to_file_path);
-        let files: Vec<_> =
-            files.filter(|file| !self.is_temporary(file)).take(MOST_FILES).collect();
+        let files: Vec<_> = files.filter(|file| !self.is_temporary(file)).collect();
         if !files.is_empty() {
             return Ok(Some(files.into_iter().map(Content::File).collect()));
         }
@@ -101,6 +99,10 @@ impl Reading<'_> {
                 .join("\n")
                 .into(),
         };
+        // A page or an extension cannot offer nothing, and clears the clipboard with one of these.
+        if matches!(&text[..], b"\0" | b" ") && image.is_none() {
+            return Ok(None);
+        }
         let is_blank = str::from_utf8(&text).is_ok_and(|text| text.trim().is_empty());
         if !is_blank {
             let html = self.read(Offer::HTML).await.unwrap_or_default();

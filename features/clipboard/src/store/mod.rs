@@ -133,7 +133,7 @@ impl Store {
     pub fn content(&self, id: i64) -> Outcome<Option<Content>> {
         let select = "SELECT kind, bytes, checksum, text, html FROM entries JOIN contents USING (position) WHERE id = ?";
         let row = self.db.prepare_cached(select)?.query_row([id], |row| row.try_into()).optional();
-        let row: Option<(String, i64, u32, Vec<u8>, Vec<u8>)> = row.map_err(|_| Fault::Entry)?;
+        let row: Option<(String, i64, u32, _, _)> = row.map_err(|_| Fault::Entry)?;
         let Some((kind, bytes, checksum, text, html)) = row else { return Ok(None) };
         let content = match Kind::ALL.into_iter().find(|it| it.name() == kind) {
             Some(Kind::Image) => {

@@ -188,9 +188,9 @@ fn a_newer_store_is_left_as_it_is() {
 
 #[test]
 fn a_damaged_entry_is_not_pasted_and_can_be_deleted() {
-    let mut cabinet = Cabinet::holding(&["first", "second", "third"]);
+    let mut cabinet = Cabinet::holding(&["first", "middle", "third"]);
     cabinet.meddle(|bytes| {
-        let at = bytes.windows(6).position(|it| it == b"second").unwrap();
+        let at = bytes.windows(6).position(|it| it == b"middle").unwrap();
         bytes[at] = b'x';
     });
     assert!(cabinet.shelf.with(|store| store.content(2)).unwrap_err().message.contains("damaged"));

@@ -82,8 +82,8 @@ impl Typing {
                 _ => &[Motion::Press, Motion::Release],
             };
             for motion in motions {
-                let code =
-                    Places::default().code(word.trim_start_matches(['+', '-']).parse().unwrap());
+                let code = Places::default()
+                    .code(word.trim_start_matches(['+', '-']).parse().expect("a key"));
                 self.engine.key(self.now, DeviceId(1), code, *motion);
                 self.pass(Duration::from_millis(5));
             }

@@ -49,11 +49,17 @@ impl Session {
     /// Returns once it has the clipboard.
     #[track_caller]
     pub fn offer(&self, forms: &[(&str, Option<&[u8]>)]) -> Owner {
+        self.offer_from_the_tray("", forms)
+    }
+
+    /// On X11 it has a window of this class, which is not shown.
+    #[track_caller]
+    pub fn offer_from_the_tray(&self, class: &str, forms: &[(&str, Option<&[u8]>)]) -> Owner {
         let forms: Forms =
             forms.iter().map(|(name, bytes)| ((*name).into(), bytes.map(Vec::from))).collect();
         let client = match self.desktop() {
             Desktop::Sway => wayland::take(&self.wayland_socket(), &forms),
-            _ => x11::take(&self.var("DISPLAY")),
+            _ => x11::take(&self.var("DISPLAY"), class),
         };
         let (mut client, (clear, orders)) = (client.or_fail("take the clipboard"), mpsc::channel());
         let asked = Arc::<Mutex<Vec<String>>>::default();

@@ -17,7 +17,7 @@ use crate::Result;
 
 struct Holder(RustConnection);
 
-pub(super) fn take(display: &str) -> Result<Box<dyn Client>> {
+pub(super) fn take(display: &str, class: &str) -> Result<Box<dyn Client>> {
     let (connection, screen) = RustConnection::connect(Some(display))?;
     let (window, root) = (connection.generate_id()?, connection.setup().roots[screen].root);
     connection.create_window(
@@ -32,6 +32,14 @@ pub(super) fn take(display: &str) -> Result<Box<dyn Client>> {
         WindowClass::INPUT_ONLY,
         0,
         &CreateWindowAux::new(),
+    )?;
+    let names = format!("{class}\0{class}\0");
+    connection.change_property8(
+        PropMode::REPLACE,
+        window,
+        AtomEnum::WM_CLASS,
+        AtomEnum::STRING,
+        names.as_bytes(),
     )?;
     let holder = Holder(connection);
     holder.give_to(window)?;

@@ -19,7 +19,7 @@ use futures_lite::{
     future::{block_on, or, pending, zip},
 };
 use rustix::{
-    process::{Pid, Signal, kill_process_group},
+    process::{Pid, Signal, kill_process, kill_process_group},
     pty::{self, OpenptFlags},
     termios::{Winsize, tcsetwinsize},
 };
@@ -112,7 +112,10 @@ async fn follow<T>(
         let mut was_stopped = false;
         let obey = async {
             if stops.recv().await.is_ok() {
-                was_stopped = signal(Signal::TERM);
+                // An interactive shell ignores the second signal, and would go on to its next command.
+                let is_hung_up =
+                    group.is_some_and(|shell| kill_process(shell, Signal::HUP).is_ok());
+                was_stopped = signal(Signal::TERM) || is_hung_up;
                 Timer::after(TIME_TO_STOP).await;
                 signal(Signal::KILL);
             }

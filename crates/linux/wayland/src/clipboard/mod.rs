@@ -169,7 +169,7 @@ impl State {
         held.serial += 1;
         let event = match held.offer {
             Some(_) => ClipboardEvent::Changed,
-            None => ClipboardEvent::Emptied { has_owner_quit: false },
+            None => ClipboardEvent::Emptied { has_owner_quit: None },
         };
         if board == Board::Clipboard && self.selection.is_control_primed == Some(true) {
             self.tell_follower(event);
@@ -217,7 +217,7 @@ impl State {
                 .flat_map(|it| it.list().clone())
                 .collect(),
             is_ours: *own_sources > 0,
-            owner_windows: Vec::new(),
+            ..Offered::default()
         }));
     }
 }

@@ -31,4 +31,11 @@ impl Sway {
         let known = self.active_layout.or_else(ask).unwrap_or(0);
         *self.active_layout.insert(known)
     }
+
+    /// While a layer surface has it, the seat's focus is on no node. No event tells of that.
+    pub fn is_keyboard_taken(&mut self) -> bool {
+        let seats: Vec<serde_json::Value> =
+            self.requests.ask(Kind::GET_SEATS, "").unwrap_or_default();
+        seats.iter().all(|seat| seat["focus"] == 0)
+    }
 }

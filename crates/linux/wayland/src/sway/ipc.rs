@@ -29,6 +29,7 @@ impl Kind {
     pub const GET_CONFIG: Self = Self(9);
     pub const GET_BINDING_STATE: Self = Self(12);
     pub const GET_INPUTS: Self = Self(100);
+    pub const GET_SEATS: Self = Self(101);
     pub const WORKSPACE_EVENT: Self = Self(0x8000_0000);
     pub const MODE_EVENT: Self = Self(0x8000_0002);
     pub const BINDING_EVENT: Self = Self(0x8000_0005);

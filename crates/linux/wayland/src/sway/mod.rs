@@ -118,6 +118,7 @@ impl State {
                     if sway.tree.follow(change, news.container, news.current) {
                         self.tell_palette(SurfaceEvent::FocusLost);
                     }
+                    self.events.extend((change == "close").then_some(Event::WindowClosed));
                     self.windows_changed();
                     let is_title = change == "title";
                     self.desk_changed(if is_title { Change::Title } else { Change::Any });

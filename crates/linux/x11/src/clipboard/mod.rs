@@ -82,7 +82,7 @@ impl X11 {
     pub fn clipboard_changed_hands(&self, change: &SelectionNotifyEvent) {
         self.selections.borrow_mut().changes += 1;
         self.overtake_requests();
-        let has_owner_quit = change.subtype != SelectionEvent::SET_SELECTION_OWNER;
+        let has_owner_quit = Some(change.subtype != SelectionEvent::SET_SELECTION_OWNER);
         self.tell_follower(match change.owner {
             NONE => ClipboardEvent::Emptied { has_owner_quit },
             _ => ClipboardEvent::Changed,
@@ -105,6 +105,12 @@ impl X11 {
     /// The high bits of an id say which client made it.
     fn are_of_one_client(&self, one: Window, other: Window) -> bool {
         (one ^ other) & !self.server.connection.setup().resource_id_mask == 0
+    }
+
+    fn hidden_window_of_client(&self, any: Window) -> XResult<Option<deskhand_desktop::Window>> {
+        let mut own = self.server.connection.query_tree(self.server.root)?.reply()?.children;
+        own.retain(|it| any != NONE && self.are_of_one_client(*it, any));
+        Ok(self.describe_each(&own)?.into_iter().map(|it| it.0).find(|it| !it.app_id.is_empty()))
     }
 
     fn windows_of_client(&self, any: Window) -> XResult<Vec<WindowId>> {

@@ -206,7 +206,10 @@ impl X11 {
         types.extend((targets.is_none() && owner != NONE).then(|| "STRING".into()));
         let (is_ours, owner_windows) =
             (owner == self.server.helper, self.windows_of_client(owner)?);
-        Ok(Offered { board, serial, types, is_ours, owner_windows })
+        let is_unknown = owner_windows.is_empty() && !is_ours;
+        let owners_hidden_window =
+            if is_unknown { self.hidden_window_of_client(owner)? } else { None };
+        Ok(Offered { board, serial, types, is_ours, owner_windows, owners_hidden_window })
     }
 
     pub fn request_deadline(&self) -> Option<Instant> {

@@ -6,7 +6,7 @@ mod context;
 mod held_keys;
 mod keyboards;
 mod keymaps;
-mod locker;
+pub mod locker;
 mod output;
 mod rescue;
 mod spare_keys;

@@ -13,7 +13,7 @@ fn with_form() -> Bench {
 #[test]
 fn each_kind_of_field_gives_its_value() {
     let bench = with_form();
-    bench.keys("'A Tab 'one Enter 'two Up '! Tab Right Tab Space Ctrl-Enter");
+    bench.keys("'A Tab 'one Enter 'two Up '! Tab Right Tab Left Ctrl-Enter");
     assert_eq!(*bench.done.borrow(), [r#""A" "one!\ntwo" "blue" false"#]);
 }
 
@@ -37,6 +37,32 @@ fn a_draft_outlasts_a_look_at_another_window() {
     bench.ui.toggle();
     bench.settle();
     assert_eq!(bench.state("form")["values"]["name"], "draft");
+}
+
+#[test]
+fn each_draft_comes_back_even_after_it_was_sent_in_vain() {
+    let bench = with_form();
+    bench.keys("'first Enter");
+    bench.ui.hide();
+    bench.open_form();
+    assert_eq!(bench.state("form")["values"]["name"], "first");
+    bench.open_form();
+    bench.keys("'second");
+    bench.ui.hide();
+    bench.ui.toggle();
+    bench.keys("Escape Escape");
+    assert_eq!(bench.state("form")["values"]["name"], "first");
+}
+
+#[test]
+fn enter_twice_at_once_acts_once() {
+    let bench = with_form();
+    bench.keys("'A");
+    (0..2).for_each(|_| bench.ui.change(|model| model.act_first()));
+    bench.settle();
+    assert_eq!(bench.done.borrow().len(), 1);
+    bench.keys("Enter");
+    assert_eq!(bench.done.borrow().len(), 2);
 }
 
 #[test]

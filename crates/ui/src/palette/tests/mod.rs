@@ -246,7 +246,13 @@ impl Bench {
             done.borrow_mut().push(values.join(" "));
             Ok(())
         });
-        let screen = Box::new(Form { title: "Create Note".into(), icon: None, fields, submit });
+        let screen = Box::new(Form {
+            title: "Create Note".into(),
+            icon: None,
+            fields,
+            submit,
+            keeps_draft: true,
+        });
         let (origin, query) = ("form".into(), String::new());
         self.ui.open(Opening { origin, screen, entrance: Entrance::Push, query, in_fields: false });
         self.settle();

@@ -36,7 +36,7 @@ pub fn all() -> Vec<Command> {
     vec![
         Command::new(HISTORY, TITLE, Effects::OPENS_SCREEN, async |call| {
             call.open(HistoryScreen::new(&call.host), call.args.text("query"));
-            call.host.service::<Retention>().apply(true);
+            call.host.service::<Retention>().apply_after_opening();
             Ok(())
         })
         .arg(query())

@@ -3,6 +3,7 @@
 use std::{
     cell::Cell,
     rc::{Rc, Weak},
+    time::Duration,
 };
 
 use deskhand_core::{Host, Registration, Result, Service, palette::Question};
@@ -51,7 +52,17 @@ impl Retention {
         }
     }
 
-    pub fn apply(&self, may_ask: bool) {
+    /// The history's first rows come before this does.
+    pub fn apply_after_opening(self: Rc<Self>) {
+        let host = self.history.host.clone();
+        let later = async move {
+            self.history.host.tasks.sleep(Duration::from_millis(100)).await;
+            self.apply(self.history.host.palette().is_visible());
+        };
+        host.tasks.spawn(later).detach();
+    }
+
+    fn apply(&self, may_ask: bool) {
         let Some(me) = self.me.upgrade().filter(|_| !self.history.is_held_back()) else { return };
         self.history.host.perform(async move {
             let days = me.history.settings().retention_days;

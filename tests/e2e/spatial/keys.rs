@@ -43,12 +43,13 @@ on_three_desktops!(keys_go_by_their_place_and_can_be_rebound, |session| {
     let [_a, b] = open(session, &deskhand, ["a", "b"]);
     session.set_layout("fr");
     // Where a US keyboard has A, F and Q. Openbox and xfwm4 both have Ctrl-Alt-Right.
-    for (keys, titles) in [
-        ("+LCtrl +LAlt A -LAlt -LCtrl", "a*"),
-        ("+LCtrl +LAlt Right -LAlt -LCtrl", "b*"),
-        ("+LWin F -LWin", "a b*"),
-    ] {
-        session.play(keys);
+    for (modifiers, key, titles) in
+        [("+LCtrl +LAlt", "A", "a*"), ("+LCtrl +LAlt", "Right", "b*"), ("+LWin", "F", "a b*")]
+    {
+        session.play(modifiers);
+        // A contested key is won back as its modifiers go down, which takes less time than a hand.
+        deskhand.state();
+        session.play(&format!("{key} {}", modifiers.replace('+', "-")));
         sees(session, titles);
     }
     session.play("+LCtrl +LAlt Q -LAlt -LCtrl");

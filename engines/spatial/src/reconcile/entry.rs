@@ -49,6 +49,8 @@ pub struct Entry {
     is_in_flight: bool,
     /// A tile's size, and what the window made of it.
     fit: Option<(Size, Size)>,
+    /// The size of the tile that it had before this one.
+    earlier_size: Option<Size>,
     offset: (i32, i32),
     attempts: u8,
     written_at: Duration,
@@ -105,6 +107,7 @@ impl Entry {
             asked: None,
             is_in_flight: false,
             fit: None,
+            earlier_size: None,
             offset: (0, 0),
             attempts: 0,
             written_at: Duration::ZERO,
@@ -170,10 +173,11 @@ impl Entry {
             (Goal::Tile(asked), Some(Spot::Tile(tile)), _)
                 if is_plain && !is_as_large(asked, frame) =>
             {
-                // More than rounding may be a late answer to an earlier size, so it takes two.
+                // What is not plainly rounding may be a late answer to an earlier size, so it takes two.
                 let short =
                     [tile.width.checked_sub(frame.width), tile.height.checked_sub(frame.height)];
-                let is_rounded = short.iter().all(|by| by.is_some_and(|by| by <= LARGEST_CELL));
+                let is_rounded = short.iter().all(|by| by.is_some_and(|by| by <= LARGEST_CELL))
+                    && self.earlier_size != Some(frame.size());
                 let is_repeated =
                     self.offence.is_some_and(|(earlier, _)| earlier.size() == frame.size());
                 let fit = (was_written && (is_rounded || is_repeated))
@@ -213,6 +217,9 @@ impl Entry {
         }
         // A tile's goal also changes with what the window makes of it, which is no fresh start.
         let is_new = !matches!(goal, Goal::Tile(_)) && self.asked != Some(goal) && !self.is_dragged;
+        if let Some(Spot::Tile(earlier)) = self.spot.filter(|earlier| *earlier != spot) {
+            self.earlier_size = Some(earlier.size());
+        }
         if self.spot.replace(spot) != Some(spot) || is_new {
             self.forgive();
         } else if self.is_dragged

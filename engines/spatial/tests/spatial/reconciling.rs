@@ -251,3 +251,19 @@ fn a_focus_that_has_stayed_behind_is_asked_for_again() {
     it.settle();
     assert_eq!(it.desk.now.borrow().focused, Some(WindowId(1)));
 }
+
+#[test]
+fn a_late_answer_to_a_slightly_smaller_tile_is_not_taken_for_rounding() {
+    let mut bench = Bench::new(Options::default(), 1, 1);
+    let before = bench.frame(1);
+    bench.desk.change(|now| now.monitors = vec![monitor("A", rect(0, 0, 1930, 1090))]);
+    bench.observe();
+    while !bench.write() {
+        bench.now = bench.world.wake_at().expect("a write");
+        bench.observe();
+    }
+    bench.desk.carry_out(usize::MAX);
+    bench.desk.change_client(WindowId(1), |client| client.frame = before);
+    bench.settle();
+    assert_eq!(bench.frame(1).width, before.width + 10);
+}

@@ -79,11 +79,6 @@ stories! {
         it.open_as(Layout::Grid(8));
         it.keys("Down Right");
     };
-    output: "", |it| {
-        let lines = String::from_iter((1..60).map(|nth| format!("step {nth}\n")));
-        it.rows.borrow_mut()[0].subtitle = Some(format!("{lines}error: {LONG}"));
-        it.open_as(Layout::Detail);
-    };
     form: "", |it| {
         it.open_form();
         it.keys("'Greeting Tab 'Dear Enter 'all");
@@ -133,6 +128,24 @@ fn other_scripts_are_drawn_and_stay_in_their_rows() {
                 "{title}: are the Noto fonts installed?"
             );
         }
+    });
+}
+
+/// Nor is this, since its font is the machine's.
+#[test]
+fn the_end_of_an_output_is_in_view() {
+    told("", 1.0, |it| {
+        let lines = String::from_iter((1..60).map(|nth| format!("step {nth}\n")));
+        it.rows.borrow_mut()[0].subtitle = Some(format!("{lines}error: {LONG}"));
+        it.open_as(Layout::Detail);
+        it.await_fonts();
+        let panel = it.ui.panel.borrow();
+        let is_drawn = |line: &str| {
+            panel.picture.marks.iter().any(
+                |mark| matches!(&mark.shape, Shape::Text { text, .. } if *text.0.text == *line),
+            )
+        };
+        assert!(is_drawn("step 59") && !is_drawn("step 1"));
     });
 }
 

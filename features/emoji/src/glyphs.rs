@@ -12,6 +12,9 @@ use deskhand_core::{Host, Result, icon::IconLookup, tasks::on_worker};
 use deskhand_services::{Pack, digest};
 use deskhand_ui::EmojiPainter;
 
+/// Every emoji font has it. It is drawn first, so that a gap can be told from having no font.
+const OLDEST: &str = "😀";
+
 pub struct Glyphs {
     host: Host,
     /// By size in pixels.
@@ -93,6 +96,7 @@ impl Glyphs {
                 .as_ref()
                 .map(|file| (file, file.metadata().map(|it| (it.len(), it.modified().ok())).ok()));
             let (stamp, mut rest) = (digest(&font), all.iter().copied());
+            urgent.lock().unwrap_or_else(PoisonError::into_inner).push(OLDEST);
             let next_urgent = || urgent.lock().unwrap_or_else(PoisonError::into_inner).pop();
             while let Some((glyph, is_urgent)) =
                 next_urgent().map(|it| (it, true)).or_else(|| Some((rest.next()?, false)))
@@ -120,5 +124,5 @@ impl Glyphs {
 
 /// With no font that can be drawn, the emoji are still there to be found by name.
 fn has_font(pack: &Pack) -> bool {
-    matches!(pack.read("😀"), Some(Some(_)))
+    matches!(pack.read(OLDEST), Some(Some(_)))
 }

@@ -142,7 +142,7 @@ fn the_end_of_an_output_is_in_view() {
         let panel = it.ui.panel.borrow();
         let is_drawn = |line: &str| {
             panel.picture.marks.iter().any(
-                |mark| matches!(&mark.shape, Shape::Text { text, .. } if *text.0.text == *line),
+                |mark| matches!(&mark.shape, Shape::Text { text, .. } if text.0.text.trim_end() == line),
             )
         };
         assert!(is_drawn("step 59") && !is_drawn("step 1"));

@@ -61,6 +61,8 @@ on_both_desktops!(full_round_trips_with_chromium, |session| {
     session.type_text("x");
     shows(session, "日本語🎉é^日 ☕<x\n👍>");
 
+    // A new daemon has to make its keyboard anew, while the browser has the focus.
+    deskhand.restart();
     let picture = png(2800, 2500);
     session.copy_as("image/png", &picture);
     wait_for_eq(|| listed(&deskhand), ["image", "日本語🎉"]);

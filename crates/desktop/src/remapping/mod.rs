@@ -73,12 +73,21 @@ pub trait KeyPort: Send {
     /// Does that, and gives the keyboards back.
     fn close(&mut self);
 
+    /// Whether closing it can cost a key that the user is typing.
+    fn is_best_left_open(&self) -> bool {
+        false
+    }
+
     /// Flushes the output, then sleeps until there is input, a wake or the timeout. If it fails,
     /// the port has closed.
     fn wait(&mut self, timeout: Option<Duration>, input: &mut Vec<PortEvent>) -> Result<()>;
 
     /// Everything arrives in the order sent, whichever way it goes.
     fn send(&mut self, output: Output);
+
+    /// Returns once the keys that have been sent are past the reach of a change of focus, where the
+    /// desktop can tell.
+    fn catch_up(&mut self) {}
 
     /// Whether the desktop has kept up with the output. If not, `wait` returns once it has.
     fn has_room(&self) -> bool;

@@ -122,8 +122,9 @@ impl Delivery {
         let Expansion { text, steps_back } = text;
         let erasing = taps(Key::Backspace, erase);
         let back = taps(Key::Left, if *steps_back > MOST_STEPS_BACK { 0 } else { *steps_back });
-        // Chromium drops half of a character that does not fit in sixteen bits, when it is typed.
-        let is_typable = |it: char| !it.is_control() && it.len_utf16() == 1;
+        // Chromium drops some of the characters that have to be put on a spare key first.
+        let layout = self.host.desktop.display.remapping.context().layout;
+        let is_typable = |it: char| !it.is_control() && (it == ' ' || layout.key_for(it).is_some());
         let is_short = text.chars().nth(LONGEST_TYPED).is_none() && text.chars().all(is_typable);
         // An input method would convert what is typed. There is none at work where a keyword matched.
         let input_method = self.host.desktop.input_method.clone();

@@ -1,4 +1,5 @@
-//! A thread that only types. It has an engine with no rules, takes no keyboard, and ends when idle.
+//! A thread that only types. It has an engine with no rules, takes no keyboard, and ends when idle
+//! if its port may.
 
 use std::{
     cell::RefCell,
@@ -86,11 +87,12 @@ impl Drop for Outlet {
 impl Outlet {
     fn serve(&mut self, inbox: &Inbox) -> Result<()> {
         self.port.open(Wishes { is_ignored: Arc::new(|_| true), watches_pointers: false })?;
-        let mut until = Instant::now() + LINGER;
+        let linger = Some(LINGER).filter(|_| !self.port.is_best_left_open());
+        let mut until = linger.map(|linger| Instant::now() + linger);
         loop {
             let mut waiting = inbox.lock().unwrap_or_else(PoisonError::into_inner);
             let errands = waiting.as_mut().map(std::mem::take).unwrap_or_default();
-            if errands.is_empty() && until <= Instant::now() {
+            if errands.is_empty() && until.is_some_and(|until| until <= Instant::now()) {
                 *waiting = None;
                 return Ok(());
             }
@@ -100,9 +102,9 @@ impl Outlet {
                 let _asker_gone = done.try_send(outcome.clone());
                 // What it has left half done is undone by closing.
                 outcome?;
-                until = Instant::now() + LINGER;
+                until = linger.map(|linger| Instant::now() + linger);
             }
-            self.wait(Some(until.saturating_duration_since(Instant::now())))?;
+            self.wait(until.map(|until| until.saturating_duration_since(Instant::now())))?;
         }
     }
 

@@ -18,7 +18,7 @@ use self::{
 };
 use crate::history::History;
 
-/// Some apps empty the clipboard just before each copy, and as they quit.
+/// Some apps empty the clipboard just before each copy, and one owner may quit as the next starts.
 const STAYS_EMPTY: Duration = Duration::from_millis(300);
 /// How long a slow owner may hold up the next copy.
 const TIME_TO_FINISH: Duration = Duration::from_millis(300);
@@ -69,9 +69,7 @@ async fn read(history: Rc<History>, seen: Receiver<Seen>, tell: Sender<Happening
         let outcome = match event {
             _ if history.is_held_back() => Some(Ok(Happening::Replaced)),
             ClipboardEvent::Emptied { has_owner_quit } => {
-                if has_owner_quit != Some(true) {
-                    next = host.tasks.within(STAYS_EMPTY, seen.recv()).await.and_then(Result::ok);
-                }
+                next = host.tasks.within(STAYS_EMPTY, seen.recv()).await.and_then(Result::ok);
                 next.is_none().then_some(Ok(Happening::Emptied { has_owner_quit }))
             }
             _ if is_outdated() => Some(Ok(Happening::Replaced)),

@@ -8,7 +8,7 @@ use std::{
 
 use atomic_waker::AtomicWaker;
 use deskhand_desktop::{Hold, KeyPort, Motion, Output, PortEvent, Presence, TextRoute, Wishes};
-use deskhand_key_engine::{Engine, Mode, News, Request, Sink};
+use deskhand_key_engine::{Engine, Mode, News, Occasion, Request, Sink};
 
 use super::{Order, Report, State};
 
@@ -50,6 +50,10 @@ impl Sink for Outlet {
     }
 
     fn tell(&mut self, news: News) {
+        // The palette may open next, and would get the last of those keys.
+        if matches!(news, News::Turn(_, Occasion::Inserted(_))) {
+            self.port.catch_up();
+        }
         self.report(Report::News(news));
     }
 }

@@ -6,6 +6,7 @@ use std::{
     os::fd::{AsFd, BorrowedFd},
     path::Path,
     sync::Arc,
+    time::Duration,
 };
 
 use deskhand_desktop::{Button, KeyCode, Motion, Output, Result};
@@ -43,6 +44,10 @@ use crate::{
 const NOTCH_DISTANCE: f64 = 15.0;
 /// The kernel's code for the first mouse button.
 const LEFT_BUTTON: u32 = 0x110;
+
+/// Whenever a device comes or goes, Chromium lets go of its keyboard and asks for it again. It drops the
+/// keys in between, and nothing tells when it is ready.
+const TIME_TO_NOTICE: Duration = Duration::from_millis(150);
 
 pub struct Compositor {
     connection: Connection,
@@ -165,12 +170,17 @@ impl Compositor {
     fn keyboard_with(&mut self, keymap: Option<String>) -> io::Result<Option<&Keyboard>> {
         let Some((maker, seat)) = &self.keyboard_maker else { return Ok(None) };
         let make = || maker.create_virtual_keyboard(seat, &self.queue.handle(), ());
+        let is_new = self.keyboard.is_none();
         let keyboard = self.keyboard.get_or_insert_with(make);
         if let Some(keymap) = keymap {
             let mut file = File::from(memfd_create("keymap", MemfdFlags::CLOEXEC)?);
             file.write_all(keymap.as_bytes())?;
             keyboard.keymap(KeymapFormat::XkbV1.into(), file.as_fd(), keymap.len() as u32);
             keyboard.modifiers(0, 0, 0, 0);
+        }
+        if is_new {
+            let _the_next_flush_tells = self.connection.flush();
+            std::thread::sleep(TIME_TO_NOTICE);
         }
         Ok(Some(keyboard))
     }

@@ -40,6 +40,11 @@ impl KeyPort for Typist {
         self.session = None;
     }
 
+    /// Chromium drops keys for a moment whenever a device goes.
+    fn is_best_left_open(&self) -> bool {
+        true
+    }
+
     fn wait(&mut self, timeout: Option<Duration>, input: &mut Vec<PortEvent>) -> Result<()> {
         let Some((compositor, backlog)) = &mut self.session else { return Ok(()) };
         self.failure.take().map_or_else(|| compositor.flush(), Err)?;

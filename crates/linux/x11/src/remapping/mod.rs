@@ -133,6 +133,10 @@ impl KeyPort for Port {
         self.with(|session| session.send(output));
     }
 
+    fn catch_up(&mut self) {
+        self.with(|session| Ok(session.connection.sync()?));
+    }
+
     fn has_room(&self) -> bool {
         self.session.as_ref().is_none_or(|session| session.outbox.is_empty())
     }

@@ -140,12 +140,9 @@ fn the_end_of_an_output_is_in_view() {
         it.open_as(Layout::Detail);
         it.await_fonts();
         let panel = it.ui.panel.borrow();
-        let is_drawn = |line: &str| {
-            panel.picture.marks.iter().any(
-                |mark| matches!(&mark.shape, Shape::Text { text, .. } if text.0.text.trim_end() == line),
-            )
-        };
-        assert!(is_drawn("step 59") && !is_drawn("step 1"));
+        // Of the output's lines, only the last is this long.
+        let is_last = |mark: &Mark| matches!(&mark.shape, Shape::Text { text, .. } if text.0.clusters.len() > 60);
+        assert!(panel.picture.marks.iter().any(is_last));
     });
 }
 

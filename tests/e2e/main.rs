@@ -4,6 +4,7 @@ mod appearance;
 mod apps;
 mod assistive;
 mod bad_input;
+mod calculator;
 mod clipboard;
 mod command_line;
 mod config;

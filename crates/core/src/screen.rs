@@ -113,15 +113,21 @@ pub struct Traits {
 pub struct Section {
     pub title: Option<String>,
     pub rows: usize,
+    /// Its rows have a [`Card`] each, and are as tall as that needs.
+    pub has_cards: bool,
 }
 
 impl Section {
     pub fn titled(title: impl Into<String>, rows: usize) -> Self {
-        Self { title: Some(title.into()), rows }
+        Self { title: Some(title.into()), ..Self::untitled(rows) }
     }
 
     pub fn untitled(rows: usize) -> Self {
-        Self { title: None, rows }
+        Self { title: None, rows, has_cards: false }
+    }
+
+    pub fn of_cards(rows: usize) -> Self {
+        Self { has_cards: true, ..Self::untitled(rows) }
     }
 }
 
@@ -142,6 +148,16 @@ pub struct Row {
     pub slot: Option<usize>,
     /// Fields after the query, which Tab walks.
     pub fields: Vec<Arg>,
+    pub card: Option<Card>,
+}
+
+/// What a row shows beside its title, when that is the answer to the query.
+#[derive(Clone)]
+pub struct Card {
+    pub input: String,
+    pub input_badge: &'static str,
+    /// `None` if the title says why there is no answer.
+    pub badge: Option<&'static str>,
 }
 
 #[derive(Clone)]

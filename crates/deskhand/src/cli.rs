@@ -86,6 +86,12 @@ pub enum Subcommand {
         #[arg(long)]
         json: bool,
     },
+    /// Print the answer to a calculation
+    Calc {
+        /// If it is left out, each line of standard input gets a line
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        expression: Vec<String>,
+    },
     /// Print a line of JSON for each thing that happens
     Events,
     /// Pick a line from standard input, as dmenu and rofi -dmenu do

@@ -1,5 +1,6 @@
 //! The program: the command line, and the event loop that wires the rest together.
 
+mod calc;
 mod cli;
 mod client;
 mod daemon;
@@ -36,6 +37,7 @@ const FEATURES: &[Feature] = &[
     deskhand_quicklinks::FEATURE,
     deskhand_custom::FEATURE,
     deskhand_emoji::FEATURE,
+    deskhand_calculator::FEATURE,
     deskhand_spatial::SWITCH,
     deskhand_spatial::MODE,
 ];
@@ -62,6 +64,7 @@ fn run(subcommand: Option<Subcommand>) -> Result<ExitCode> {
         }
         Some(Subcommand::Open { url }) => client::open(&url)?,
         Some(Subcommand::Query { text, json }) => return client::query(&text, json),
+        Some(Subcommand::Calc { expression }) => return calc::run(&expression),
         Some(Subcommand::Events) => client::events()?,
         Some(Subcommand::Dmenu { flags }) => return dmenu::run(&flags),
         Some(Subcommand::Keys(KeysSubcommand::Simulate { config, app, times })) => {
@@ -109,6 +112,7 @@ mod tests {
         include_str!("../../../docs/configuration.md"),
         include_str!("../../../docs/clipboard.md"),
         include_str!("../../../docs/text.md"),
+        include_str!("../../../docs/calculator.md"),
         include_str!("../../../docs/keys.md"),
         include_str!("../../../docs/spatial.md")
     );

@@ -9,6 +9,7 @@ pub const ICON_SIZE: f32 = 24.0;
 pub const BUTTON_HEIGHT: f32 = 28.0;
 
 pub mod text_size {
+    pub const ANSWER: f32 = 22.0;
     pub const QUERY: f32 = 20.0;
     pub const HEADING: f32 = 16.0;
     pub const BODY: f32 = 14.0;

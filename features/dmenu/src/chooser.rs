@@ -132,7 +132,7 @@ impl Screen for Chooser {
             let _already_answered = self.shared.answers.try_send(Answer { text, exit: Some(0) });
         }
         let title = options.message.as_deref().map(without_markup);
-        vec![Section { title, rows: self.rows.len() }]
+        vec![Section { title, ..Section::untitled(self.rows.len()) }]
     }
 
     fn row(&self, index: usize) -> Row {

@@ -127,9 +127,12 @@ impl Root {
 
         let providers = host.providers();
         self.cards = providers.iter().flat_map(|provider| provider.cards(text)).collect();
+        self.cards.sort_by_key(|it| it.row.card.is_none());
+        let cards = self.cards.partition_point(|it| it.row.card.is_some());
         self.fallbacks = providers.iter().flat_map(|provider| provider.fallbacks(text)).collect();
         vec![
-            Section::untitled(self.cards.len()),
+            Section::of_cards(cards),
+            Section::untitled(self.cards.len() - cards),
             Section::titled("Results", self.ranked.len()),
             Section::titled("Use with…", self.fallbacks.len()),
         ]

@@ -13,6 +13,8 @@ pub const GRID_WIDTH: f32 = 726.0;
 /// A line of text, with 12 above it and 4 below.
 pub const HEADER_HEIGHT: f32 = 32.0;
 
+pub const CARD_HEIGHT: f32 = 96.0;
+
 /// Kept free above the first row and below the last, and around a row that is scrolled to.
 pub const MARGIN: f32 = 6.0;
 
@@ -44,6 +46,8 @@ struct Span<'a> {
     rows: usize,
     /// The top of its first row.
     y: f64,
+    /// The height of each of its lines.
+    line: f64,
 }
 
 impl List {
@@ -60,8 +64,8 @@ impl List {
     }
 
     /// The height of so many rows of one section.
-    fn height_of(&self, rows: usize) -> f64 {
-        rows.div_ceil(self.columns()) as f64 * f64::from(self.line_height())
+    fn height_of(&self, rows: usize, span: &Span<'_>) -> f64 {
+        rows.div_ceil(self.columns()) as f64 * span.line
     }
 
     /// Starts again from the top.
@@ -122,7 +126,7 @@ impl List {
     }
 
     pub fn rows_per_page(&self) -> isize {
-        ((self.viewport / self.height_of(1)) as isize - 1).max(1)
+        ((self.viewport / f64::from(self.line_height())) as isize - 1).max(1)
     }
 
     pub fn scroll_by(&mut self, pixels: f32) {
@@ -147,7 +151,7 @@ impl List {
             if let Some(title) = span.title.filter(|_| span.y > top && header < bottom) {
                 add(header, Item::Header(title));
             }
-            let (line, columns) = (self.height_of(1), self.columns());
+            let (line, columns) = (span.line, self.columns());
             let (first, end) = ((top - span.y) / line, ((bottom - span.y) / line).ceil());
             for nth in first as usize..(end as usize).min(span.rows.div_ceil(columns)) {
                 let (row, left) = (span.first_row + nth * columns, span.rows - nth * columns);
@@ -177,8 +181,9 @@ impl List {
                 (None, _) => 0.0,
             };
             let (title, rows) = (section.title.as_deref(), section.rows);
-            let span = Span { title, first_row, rows, y: end + f64::from(above) };
-            (first_row, end) = (first_row + rows, span.y + self.height_of(rows));
+            let line = f64::from(if section.has_cards { CARD_HEIGHT } else { self.line_height() });
+            let span = Span { title, first_row, rows, y: end + f64::from(above), line };
+            (first_row, end) = (first_row + rows, span.y + self.height_of(rows, &span));
             span
         })
     }
@@ -186,14 +191,14 @@ impl List {
     fn height(&self) -> f64 {
         self.spans()
             .last()
-            .map_or(0.0, |last| last.y + self.height_of(last.rows) + f64::from(MARGIN))
+            .map_or(0.0, |last| last.y + self.height_of(last.rows, &last) + f64::from(MARGIN))
     }
 
     fn settle(&mut self) {
         let holder = self.spans().take_while(|span| span.first_row <= self.selected).last();
         if let Some(span) = holder.filter(|_| self.follows_selection && self.viewport > 0.0) {
-            let bottom = span.y + self.height_of(self.selected - span.first_row + 1);
-            let y = bottom - self.height_of(1);
+            let bottom = span.y + self.height_of(self.selected - span.first_row + 1, &span);
+            let y = bottom - span.line;
             let brings_header =
                 self.selected < span.first_row + self.columns() && span.title.is_some();
             let above = if brings_header { HEADER_HEIGHT } else { MARGIN };
@@ -221,8 +226,10 @@ mod tests {
 
     fn step() -> impl Strategy<Value = Step> {
         let rows = prop_oneof![0..30usize, Just(3_000_000)];
-        let section = (any::<bool>(), rows)
-            .prop_map(|(titled, rows)| Section { title: titled.then(|| "Section".into()), rows });
+        let section = (any::<bool>(), rows).prop_map(|(titled, rows)| Section {
+            title: titled.then(|| "Section".into()),
+            ..Section::untitled(rows)
+        });
         let sections = prop::collection::vec(section, 0..5);
         prop_oneof![
             sections.clone().prop_map(Step::Search),

@@ -83,6 +83,9 @@ impl Screen for Sample {
         self.found
             .retain(|it| it.title.to_lowercase().contains(query) && (filter == 0 || it.running));
         match self.found.len() {
+            rows if self.found.iter().any(|it| it.card.is_some()) => {
+                vec![Section::of_cards(3), Section::titled("Results", rows - 3)]
+            }
             rows @ 3.. if query.is_empty() => {
                 vec![Section::titled("Favorites", 2), Section::titled("Applications", rows - 2)]
             }

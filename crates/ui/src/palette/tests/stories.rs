@@ -5,6 +5,7 @@
 use deskhand_core::{
     icon::Symbol,
     palette::{Banner, Heading, Notice},
+    screen::Card,
 };
 use deskhand_desktop::{Backdrop, Size};
 
@@ -74,6 +75,12 @@ stories! {
         it.rows.borrow_mut()[0] = Row { subtitle: Some(format!("{LONG}\n\n\t{}\n", "W".repeat(90)).repeat(5)), ..row(LONG, "") };
         it.rows.borrow_mut().iter_mut().for_each(|row| row.detail = None);
         it.open_as(Layout::Split);
+    };
+    cards: "", |it| {
+        let card = |input: &str, answer, badge| Row { card: Some(Card { input: input.into(), input_badge: "Kilometers", badge }), ..row(answer, "") };
+        let cards = [card("10 km to mi", "6.213711922 mi", Some("Miles")), card("4 km to kg", "Cannot convert a length to a mass", None), card(LONG, LONG, Some("Result"))];
+        it.rows.borrow_mut().splice(..0, cards);
+        it.ui.refresh();
     };
     grid: "", |it| {
         it.open_as(Layout::Grid(8));

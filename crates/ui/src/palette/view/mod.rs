@@ -1,6 +1,7 @@
 //! Turns the model into widgets. Nothing here changes what the palette does.
 
 mod bars;
+mod card;
 mod dialog;
 mod form;
 mod menu;

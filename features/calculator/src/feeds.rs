@@ -1,0 +1,128 @@
+//! Exchange rates from their two sources, and the copy of each on disk. Every call blocks.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use deskhand_core::storage::{now, read_text, write_atomically};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::CalculatorSettings;
+
+const FRESH_FOR: u64 = 24 * 60 * 60;
+const PATIENCE: Duration = Duration::from_secs(10);
+const MAX_BYTES: usize = 1 << 20;
+
+#[derive(Clone, PartialEq)]
+pub struct Feed {
+    pub url: String,
+    file: PathBuf,
+    has_coins: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Quotes {
+    url: String,
+    /// In seconds since 1970.
+    fetched: u64,
+    /// How many of each a euro buys.
+    rates: BTreeMap<String, f64>,
+}
+
+impl Quotes {
+    /// In euros.
+    pub fn worth_of(&self, code: &str) -> Option<f64> {
+        self.rates
+            .get(code)
+            .filter(|rate| rate.is_normal() && **rate > 0.0)
+            .map(|rate| rate.recip())
+    }
+
+    pub fn is_stale(&self) -> bool {
+        now().checked_sub(self.fetched).is_none_or(|age| age >= FRESH_FOR)
+    }
+}
+
+/// Why there is no rate, after each feed that could have one has been tried.
+pub fn no_rate(code: &str, failure: Option<&str>, settings: &CalculatorSettings) -> String {
+    match failure {
+        Some(failure) => format!("No rate for {code}: {failure}"),
+        None if settings.fetch_rates => format!("No rate is published for {code}"),
+        None => format!("No rate for {code}: fetch_rates is off"),
+    }
+}
+
+impl Feed {
+    /// The second is asked only for what the first does not have.
+    pub fn all(settings: &CalculatorSettings, cache: &Path) -> Vec<Self> {
+        let both = [
+            (&settings.rates_url, "rates-1.json", false),
+            (&settings.coins_url, "coins-1.json", true),
+        ];
+        let feeds = both.map(|(url, name, has_coins)| Self {
+            url: url.trim().into(),
+            file: cache.join(name),
+            has_coins,
+        });
+        feeds.into_iter().filter(|feed| !feed.url.is_empty()).collect()
+    }
+
+    pub fn stored(&self) -> Option<Quotes> {
+        serde_json::from_str(&read_text(&self.file, MAX_BYTES).ok()?)
+            .ok()
+            .filter(|it: &Quotes| it.url == self.url)
+    }
+
+    pub fn fetch(&self) -> Result<Quotes, String> {
+        let agent = ureq::Agent::config_builder()
+            .timeout_global(Some(PATIENCE))
+            .user_agent("deskhand")
+            .build()
+            .new_agent();
+        let text = agent.get(&self.url).call().and_then(|mut it| {
+            it.body_mut().with_config().limit(MAX_BYTES as u64).read_to_string()
+        });
+        let text = text.inspect_err(|error| tracing::warn!("cannot fetch exchange rates: {error}"));
+        let text = text.map_err(|_| "the rates could not be fetched. Check the connection")?;
+        let rates = if self.has_coins { of_coinbase(&text) } else { of_central_bank(&text) };
+        let rates = rates
+            .filter(|all| !all.is_empty())
+            .ok_or("what was fetched holds no rates. Check the URL")?;
+        let quotes = Quotes { url: self.url.clone(), fetched: now(), rates };
+        let saved = serde_json::to_vec(&quotes)
+            .map_err(Into::into)
+            .and_then(|it| write_atomically(&self.file, &it));
+        saved.unwrap_or_else(|error| tracing::warn!("cannot keep the exchange rates: {error}"));
+        Ok(quotes)
+    }
+}
+
+/// A file of several days has the newest first.
+fn of_central_bank(text: &str) -> Option<BTreeMap<String, f64>> {
+    let document = roxmltree::Document::parse(text).ok()?;
+    let day = document.descendants().find(|it| it.has_attribute("time"))?;
+    Some(
+        day.children()
+            .filter_map(|it| {
+                Some((it.attribute("currency")?.into(), it.attribute("rate")?.parse().ok()?))
+            })
+            .collect(),
+    )
+}
+
+/// They may be against any currency, if the euro is among them.
+fn of_coinbase(text: &str) -> Option<BTreeMap<String, f64>> {
+    let document: Value = serde_json::from_str(text).ok()?;
+    let number = |rate: &Value| rate.as_str()?.parse::<f64>().ok().filter(|it| it.is_normal());
+    let rates = document["data"]["rates"].as_object()?;
+    let euro = if document["data"]["currency"] == "EUR" { 1.0 } else { number(rates.get("EUR")?)? };
+    Some(
+        rates
+            .iter()
+            .filter_map(|(code, rate)| Some((code.clone(), number(rate)? / euro)))
+            .collect(),
+    )
+}

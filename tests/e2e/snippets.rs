@@ -22,20 +22,28 @@ fn started_with<'a>(session: &'a Session, snippets: &[(&str, &str)]) -> Deskhand
 }
 
 on_both_desktops!(a_short_one_is_typed_under_any_layout, |session| {
-    let text = "Zy @{[^e`a~ Привет 日本";
-    let (deskhand, window) =
-        (started_with(session, &[("s", text)]), session.open_window("editor", "Editor"));
+    let (plain, foreign) = ("Zy @{[ea", "^e`a~ Привет 日本");
+    let (deskhand, window) = (
+        started_with(session, &[("plain", plain), ("foreign", foreign)]),
+        session.open_window("editor", "Editor"),
+    );
     let owner = session.offer(&[(TEXT, Some(b"untouched"))]);
     wait_for_eq(|| listed(&deskhand), ["untouched"]);
     let mut expected = String::new();
-    for (layout, group) in [("us", 0), ("de", 0), ("us,ru", 1)] {
+    let mut insert = |layout, group, id, text| {
         session.set_layout(layout);
         session.switch_layout(group);
-        deskhand.run(&["run", "snippet.s"]).success();
+        deskhand.run(&["run", id]).success();
         expected += text;
         wait_for_eq(|| window.text(), expected.clone());
-    }
+    };
+    insert("us", 0, "snippet.plain", plain);
+    insert("de", 0, "snippet.plain", plain);
     assert_eq!(owner.asked().len(), 1);
+    // What the layout lacks, or has only as a dead key, is pasted.
+    insert("de", 0, "snippet.foreign", foreign);
+    insert("us,ru", 1, "snippet.plain", plain);
+    assert_eq!(session.clipboard(), "untouched");
 });
 
 #[test]

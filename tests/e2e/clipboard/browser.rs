@@ -11,7 +11,8 @@ const tell = text => document.title = JSON.stringify(text);
 area.oninput = () => tell(area.value);
 secret.oninput = () => tell("secret " + secret.value);
 rich.onfocus = () => { getSelection().selectAllChildren(rich); tell("selected") };
-area.onpaste = ({clipboardData: {files: [file]}}) => file && tell(file.type + " " + file.size);
+// False keeps an input event from following.
+area.onpaste = ({clipboardData: {files: [file]}}) => !(file && tell(file.type + " " + file.size));
 </script>"#;
 
 fn browser(session: &Session) -> Process {
@@ -30,6 +31,7 @@ fn browser(session: &Session) -> Process {
         "--host-resolver-rules=MAP * ~NOTFOUND",
     ]);
     command.arg(if is_x11(session) { "--ozone-platform=x11" } else { "--ozone-platform=wayland" });
+    command.env("ACCESSIBILITY_ENABLED", "1");
     let process =
         session.spawn("chromium", command.arg(format!("--app=file://{}", page.display())));
     wait_until("the page", || session.focused_window().is_some_and(|it| it.title == "ready"));

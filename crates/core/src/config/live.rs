@@ -204,8 +204,9 @@ impl Config {
 
     /// Applies a file once, for a short-lived process that leaves the stored state to the daemon.
     pub fn load_once(&self, file: &Path) -> Loaded {
-        let parse::Parsed { values, problems, is_toml, .. } =
+        let parse::Parsed { values, problems, is_toml, in_doubt } =
             self.evaluate(parse::read(file), &Map::new());
+        self.in_doubt.replace(in_doubt);
         self.apply(&values);
         Loaded { problems, is_usable: is_toml }
     }

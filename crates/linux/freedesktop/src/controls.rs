@@ -103,15 +103,22 @@ impl Tree {
         if process == Some(std::process::id()) {
             return None;
         }
+        let (is_its, mut namesake) = (process.is_some() && process == window.process, None);
         for frame in self.children(app).await {
-            if self.states(&frame).await & ACTIVE != 0
-                && (process.is_some() && process == window.process
-                    || self.name(&frame).await.is_some_and(|name| name == window.title))
-            {
+            let is_active = self.states(&frame).await & ACTIVE != 0;
+            if is_active && is_its {
                 return Some(frame);
             }
+            // Chromium calls none of its windows active before a screen reader has spoken to it.
+            if (is_active || is_its)
+                && self.name(&frame).await.is_some_and(|name| {
+                    name.starts_with(&window.title) && (is_its || name == window.title)
+                })
+            {
+                namesake = namesake.or(Some(frame));
+            }
         }
-        None
+        namesake
     }
 
     async fn focus_under(&self, frame: Node, window: &Window) -> Option<Node> {

@@ -109,10 +109,6 @@ impl Reader<'_> {
         unit
     }
 
-    pub fn assumed_unit(&self, target: &Unit) -> Option<Unit> {
-        Unit::written("rad").filter(|_| target.dimension() == Dimension::ANGLE)
-    }
-
     /// Reads nothing if there is none.
     pub fn unit(&mut self) -> Option<Unit> {
         let (atom, power) = self.factor(false)?;

@@ -45,8 +45,7 @@ pub fn evaluate(query: &str, context: &Context<'_>) -> Option<Card> {
     let answer = reader.phrase().filter(|_| reader.is_done())?;
     // With no number and no `to`, two words that happen to be units are no calculation.
     let is_sure = !reader.lacks_amount
-        || reader.source.is_some()
-            && (reader.mistake.is_none() || reader.source.is_some_and(|_| reader.is_about_money()));
+        || reader.source.is_some() && (reader.mistake.is_none() || reader.is_about_money());
     let (input, input_badge) = (tidied(&reader.tokens), reader.source.unwrap_or("Expression"));
     is_sure.then(|| Card { input, input_badge, answer: reader.mistake.map_or(Ok(answer), Err) })
 }

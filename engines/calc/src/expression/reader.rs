@@ -8,6 +8,7 @@ use super::{
 use crate::{
     Context,
     quantity::{Outcome, Quantity, Stop},
+    units::{Dimension, Unit},
 };
 
 pub struct Reader<'a> {
@@ -66,7 +67,8 @@ impl<'a> Reader<'a> {
             self.source = value.unit.name().filter(|_| !value.unit.is_none());
             // An inverse sine is a plain number, and so is what is typed before "to deg".
             if value.unit.is_none() {
-                value.unit = self.assumed_unit(&unit)?;
+                value.unit =
+                    Unit::written("rad").filter(|_| unit.dimension() == Dimension::ANGLE)?;
             }
             value = self.settle(value.convert(&unit, self.context))?;
             if self
@@ -91,7 +93,8 @@ impl<'a> Reader<'a> {
             let written = Operator::of(&token);
             let is_implied = || {
                 token.is("(")
-                    || constant(token.text).or(Function::named(token.text).and(Some(0.0))).is_some()
+                    || constant(token.text).is_some()
+                    || Function::named(token.text).is_some()
             };
             let Some(operator) = written.or_else(|| is_implied().then_some(Operator::Multiply))
             else {

@@ -6,7 +6,7 @@ mod moments;
 mod places;
 mod steps;
 
-use jiff::{ZonedDateTime, civil::Date};
+use jiff::civil::Date;
 
 pub use self::places::Places;
 use self::{
@@ -126,7 +126,7 @@ impl Reader<'_> {
         if !wants_difference && !cursor.take(&["time"]) && !cursor.0.ends_with(" time") {
             return None;
         }
-        let at = self.now_in(self.zone(cursor)?);
+        let at = self.zone(cursor).map(|zone| self.now().with_time_zone(zone))?;
         let minutes = (at.offset().seconds() - self.now().offset().seconds()) / 60;
         let mut answer =
             self.put(&self.shifts(cursor, Moment { at, ..self.present() })?, self.now().date());
@@ -137,10 +137,6 @@ impl Reader<'_> {
             answer.shown = format!("{} ({sign}{hours}h{rest})", answer.copied);
         }
         Some(answer)
-    }
-
-    fn now_in(&self, zone: jiff::tz::TimeZone) -> ZonedDateTime {
-        self.now().with_time_zone(zone)
     }
 
     fn between(&self, from: &Moment, to: &Moment, step: Option<Step>) -> Option<Answer> {

@@ -1,9 +1,11 @@
 //! Answers what is typed into a search field, and stays silent on an ordinary search.
 //!
-//! A query is first read as one about `time`, and otherwise as an `expression`.
+//! A query is first read as one about `time`, and otherwise as an `expression`. If it is neither, its
+//! `phrases` are reworded until it is.
 
 mod expression;
 mod number;
+mod phrases;
 mod quantity;
 mod time;
 mod units;
@@ -14,6 +16,8 @@ pub use crate::{number::NumberFormat, time::Places, units::currency_of_country};
 
 /// In characters. It also bounds how deep brackets go, and so the stack.
 const LONGEST_QUERY: usize = 256;
+
+const MOST_REWORDINGS: usize = 4;
 
 /// All that an answer depends on. The functions are called only for a query that needs them.
 pub struct Context<'a> {
@@ -60,10 +64,29 @@ impl Answer {
 /// `None` for anything but a whole calculation.
 pub fn evaluate(query: &str, context: &Context<'_>) -> Option<Card> {
     let query = query.trim();
-    let is_one_word = query.bytes().all(|it| it.is_ascii_alphabetic());
-    if is_one_word || query.len() > LONGEST_QUERY && query.chars().nth(LONGEST_QUERY).is_some() {
+    if !may_be_calculation(query) {
         return None;
     }
+    read(query, context).or_else(|| {
+        let rewordings =
+            std::iter::successors(phrases::reworded(query), |it| phrases::reworded(it));
+        rewordings
+            .take(MOST_REWORDINGS)
+            .take_while(|it| !is_too_long(it))
+            .find_map(|it| read(&it, context))
+    })
+}
+
+/// Tells most searches at a glance, so that no [`Context`] need be made for them.
+pub fn may_be_calculation(query: &str) -> bool {
+    !query.trim().bytes().all(|it| it.is_ascii_alphabetic()) && !is_too_long(query)
+}
+
+fn is_too_long(query: &str) -> bool {
+    query.len() > LONGEST_QUERY && query.chars().nth(LONGEST_QUERY).is_some()
+}
+
+fn read(query: &str, context: &Context<'_>) -> Option<Card> {
     match time::evaluate(query, context) {
         None if !time::has_iso_date(query) => expression::evaluate(query, context),
         card => card,

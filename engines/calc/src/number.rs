@@ -66,13 +66,15 @@ impl NumberFormat {
             return self.localise(format_args!("{integer}"), false);
         }
         if !(SMALLEST_WITHOUT_EXPONENT..LARGEST_EXACT).contains(&size) {
-            let text = format!("{value:.*e}", SIGNIFICANT_DIGITS - 1);
-            let (digits, exponent) = text.split_once('e').unwrap_or_default();
-            return self
-                .localise(format_args!("{digits}"), true)
-                .map(|it| format!("{it}e{exponent}"));
+            return self.write_with_exponent(value);
         }
         self.localise(format_args!("{value:.*}", decimals_for(size, SIGNIFICANT_DIGITS)), true)
+    }
+
+    pub(crate) fn write_with_exponent(self, value: f64) -> [String; 2] {
+        let text = format!("{value:.*e}", SIGNIFICANT_DIGITS - 1);
+        let (digits, exponent) = text.split_once('e').unwrap_or_default();
+        self.localise(format_args!("{digits}"), true).map(|it| format!("{it}e{exponent}"))
     }
 
     pub(crate) fn write_money(self, value: f64) -> Option<[String; 2]> {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use crate::{
     Context,
     number::{self, exact_integer},
-    units::{self, Atom, Dimension, Unit},
+    units::{self, Atom, Dimension, PER_100_KM, Unit},
 };
 
 /// Two amounts that differ by less than this part are equal, unless both are integers.
@@ -52,6 +52,17 @@ impl Quantity {
     }
 
     pub fn convert(&self, unit: &Unit, context: &Context<'_>) -> Outcome {
+        let is_fuel = |a: &Unit, b: &Unit| {
+            a.atom().is_some_and(|it| it.symbol == PER_100_KM)
+                && b.dimension() == Dimension::LENGTH.per(Dimension::VOLUME)
+        };
+        if is_fuel(&self.unit, unit) || is_fuel(unit, &self.unit) {
+            let size = |unit: &Unit| unit.ratio_to(&Unit::default(), context);
+            return Ok(Self::new(
+                (self.amount * size(&self.unit)? * size(unit)?).recip(),
+                unit.clone(),
+            ));
+        }
         let (own, unit) = as_alike(&self.unit, unit)
             .map_err(|[from, to]| format!("Cannot convert {from} to {to}"))?;
         let zero = |unit: &Unit| unit.atom().map_or(0.0, |atom| atom.zero);

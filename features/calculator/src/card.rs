@@ -2,7 +2,7 @@
 
 use std::{cell::OnceCell, rc::Rc};
 
-use deskhand_calc_engine::Card;
+use deskhand_calc_engine::{Card, may_be_calculation};
 use deskhand_core::{
     Host, Service,
     icon::Symbol,
@@ -44,6 +44,9 @@ impl Calculator {
     }
 
     pub fn card(self: &Rc<Self>, query: &str) -> Option<Offered> {
+        if !may_be_calculation(query) {
+            return None;
+        }
         let (conventions, decimal) = (
             self.conventions.get_or_init(Conventions::of_environment),
             self.host.config.get::<CalculatorSettings>().decimal,

@@ -46,17 +46,40 @@ impl Quotes {
     }
 }
 
-/// Why there is no rate, after each feed that could have one has been tried.
-pub fn no_rate(code: &str, failure: Option<&str>, settings: &CalculatorSettings) -> String {
-    match failure {
+/// What is known of a feed, as to one currency.
+pub enum Answer {
+    Quoted(Option<f64>),
+    Loading,
+    /// With the cause, if it could have been fetched.
+    Absent(Option<String>),
+}
+
+/// In euros, or why that is not known. A feed is asked only for what those before it do not have.
+pub fn worth_of(
+    code: &str,
+    answers: impl Iterator<Item = Answer>,
+    settings: &CalculatorSettings,
+) -> Result<f64, String> {
+    if code == "EUR" {
+        return Ok(1.0);
+    }
+    let mut failure = None;
+    for answer in answers {
+        match answer {
+            Answer::Quoted(Some(worth)) => return Ok(worth),
+            Answer::Quoted(None) => {}
+            Answer::Loading => return Err("Getting the exchange rates…".into()),
+            Answer::Absent(cause) => failure = failure.or(cause),
+        }
+    }
+    Err(match failure {
         Some(failure) => format!("No rate for {code}: {failure}"),
         None if settings.fetch_rates => format!("No rate is published for {code}"),
         None => format!("No rate for {code}: fetch_rates is off"),
-    }
+    })
 }
 
 impl Feed {
-    /// The second is asked only for what the first does not have.
     pub fn all(settings: &CalculatorSettings, cache: &Path) -> Vec<Self> {
         let both = [
             (&settings.rates_url, "rates-1.json", false),

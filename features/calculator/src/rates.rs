@@ -11,11 +11,10 @@ use deskhand_core::{Host, Result, tasks::on_worker};
 
 use crate::{
     CalculatorSettings,
-    feeds::{Feed, Quotes, no_rate},
+    feeds::{Answer, Feed, Quotes, worth_of},
 };
 
 const TRY_AGAIN: Duration = Duration::from_secs(30 * 60);
-const ON_THEIR_WAY: &str = "Getting the exchange rates…";
 
 /// By the feed's URL. There is no timer: a feed is looked at only when a query needs it.
 #[derive(Default)]
@@ -32,12 +31,8 @@ struct Known {
 
 impl Rates {
     pub fn worth_of(self: &Rc<Self>, host: &Host, code: &str) -> Result<f64, String> {
-        if code == "EUR" {
-            return Ok(1.0);
-        }
-        let (settings, mut all, mut failure) =
-            (host.config.get::<CalculatorSettings>(), self.0.borrow_mut(), None);
-        for feed in Feed::all(&settings, &host.paths.cache) {
+        let (settings, mut all) = (host.config.get::<CalculatorSettings>(), self.0.borrow_mut());
+        let answer = |feed: Feed| {
             let known = all.entry(feed.url.clone()).or_default();
             let may_try = known.tried.is_none_or(|(at, could_fetch)| {
                 at.elapsed() > TRY_AGAIN || settings.fetch_rates && !could_fetch
@@ -47,14 +42,13 @@ impl Rates {
                     (true, Some((Instant::now(), settings.fetch_rates)));
                 host.perform(self.clone().load(host.clone(), feed, settings.fetch_rates));
             }
-            match known.quotes.as_ref().map(|quotes| quotes.worth_of(code)) {
-                Some(Some(worth)) => return Ok(worth),
-                None if known.is_loading => return Err(ON_THEIR_WAY.into()),
-                None => failure = failure.or(known.failure.clone()),
-                Some(None) => {}
+            match &known.quotes {
+                Some(quotes) => Answer::Quoted(quotes.worth_of(code)),
+                None if known.is_loading => Answer::Loading,
+                None => Answer::Absent(known.failure.clone()),
             }
-        }
-        Err(no_rate(code, failure.as_deref(), &settings))
+        };
+        worth_of(code, Feed::all(&settings, &host.paths.cache).into_iter().map(answer), &settings)
     }
 
     async fn load(self: Rc<Self>, host: Host, feed: Feed, may_fetch: bool) -> Result<()> {

@@ -7,7 +7,7 @@ use deskhand_core::config::Config;
 use crate::{
     CalculatorSettings,
     conventions::Conventions,
-    feeds::{Feed, Quotes, no_rate},
+    feeds::{Answer, Feed, Quotes, worth_of},
 };
 
 /// An error is why there are none, if they could have been fetched.
@@ -40,13 +40,12 @@ impl Standalone {
     }
 
     fn worth_of(&self, code: &str) -> Result<f64, String> {
-        let mut failure = None;
-        let mut quoted = self.feeds.iter().filter_map(|(feed, loaded)| {
-            let quotes = loaded.get_or_init(|| self.load(feed)).as_ref();
-            quotes.inspect_err(|why| failure = failure.or(why.as_deref())).ok()?.worth_of(code)
-        });
-        let worth = if code == "EUR" { Some(1.0) } else { quoted.next() };
-        worth.ok_or_else(|| no_rate(code, failure, &self.settings))
+        let answers =
+            self.feeds.iter().map(|(feed, loaded)| match loaded.get_or_init(|| self.load(feed)) {
+                Ok(quotes) => Answer::Quoted(quotes.worth_of(code)),
+                Err(cause) => Answer::Absent(cause.clone()),
+            });
+        worth_of(code, answers, &self.settings)
     }
 
     fn load(&self, feed: &Feed) -> Loaded {

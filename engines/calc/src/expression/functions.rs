@@ -16,6 +16,7 @@ pub enum Function {
     OfAmount(fn(f64) -> f64),
     /// Of the sine and the cosine.
     OfAngle(fn(f64, f64) -> f64),
+    OfQuantity(fn(&Quantity) -> Outcome),
     Power(f64),
     Several(fn(&[Quantity], &Context<'_>) -> Outcome),
 }
@@ -91,6 +92,9 @@ impl Function {
             (false, "avg" | "average" | "mean") => Self::Several(|all, context| {
                 fold(all, context, |it| it.iter().sum::<f64>() / it.len() as f64)
             }),
+            (false, "median") => Self::Several(|all, context| fold(all, context, median)),
+            (false, "fact" | "factorial") => Self::OfQuantity(factorial),
+            (false, "choose" | "ncr") => Self::Several(choose),
             (false, "hypot") => Self::Several(|all, context| {
                 fold(all, context, |it| it.iter().fold(0.0, |a: f64, b| a.hypot(*b)))
             }),
@@ -109,6 +113,7 @@ impl Function {
             (Self::OfAmount(function), [only]) => {
                 Ok(Quantity::new(function(only.amount), only.unit.clone()))
             }
+            (Self::OfQuantity(function), [only]) => function(only),
             (Self::Power(exponent), [only]) => only.raise(exponent, context),
             (Self::OfAngle(function), [only]) => {
                 let is_angle = only.unit.dimension() == Dimension::ANGLE;
@@ -173,6 +178,22 @@ fn fold(all: &[Quantity], context: &Context<'_>, of: impl Fn(&[f64]) -> f64) -> 
 fn extreme(all: &[Quantity], wanted: Ordering, context: &Context<'_>) -> Outcome {
     let pick = |best: f64, next: f64| if next.total_cmp(&best) == wanted { next } else { best };
     fold(all, context, |amounts| amounts.iter().copied().reduce(pick).unwrap_or(f64::NAN))
+}
+
+fn median(amounts: &[f64]) -> f64 {
+    let mut sorted = amounts.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted[sorted.len() / 2].midpoint(sorted[(sorted.len() - 1) / 2])
+}
+
+fn choose(all: &[Quantity], _: &Context<'_>) -> Outcome {
+    let [from, count] = pair(all)?;
+    let (from, count) = (i128::from(from.integer()?), i128::from(count.integer()?));
+    let count = Some(count.min(from - count)).filter(|it| *it >= 0).ok_or(Stop::Silent)?;
+    // Each step at least doubles it, so an overflow soon ends a long one.
+    let ways =
+        (1..=count).try_fold(1i128, |ways, nth| Some(ways.checked_mul(from - count + nth)? / nth));
+    Ok((ways.ok_or(Stop::Silent)? as f64).into())
 }
 
 pub fn gcd(a: u64, b: u64) -> u64 {

@@ -24,6 +24,7 @@ const COUNTERPARTS: &[(&str, &str)] = &[
     ("bar", "psi"),
     ("kcal", "kJ"),
     ("hp", "kW"),
+    ("mpg", "L/100km"),
 ];
 const ONE_WAY: &[(&str, &str)] = &[
     ("ft", "m"),
@@ -71,7 +72,7 @@ impl Reader<'_> {
             .and_then(|it| self.put(&it))
     }
 
-    fn in_feet_and_inches(&mut self, value: &Quantity) -> Option<Answer> {
+    pub fn in_feet_and_inches(&mut self, value: &Quantity) -> Option<Answer> {
         let inches = self.settle(value.convert(&Unit::written("in")?, self.context))?;
         let hundredths = (inches.amount.abs() * 100.0).round();
         if hundredths < 1200.0 {

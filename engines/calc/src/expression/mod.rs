@@ -3,6 +3,7 @@
 mod functions;
 mod lone;
 mod measures;
+mod notations;
 mod operators;
 mod reader;
 mod tokens;
@@ -116,7 +117,6 @@ impl Reader<'_> {
             ));
         }
         if self.take(&["as", "%", "of"])
-            || self.take(&["as", "a", "%", "of"])
             || self.take(&["is", "what", "%", "of"])
             || self.take(&["is", "what", "percent", "of"])
             || self.take(&["out", "of"])
@@ -149,6 +149,19 @@ impl Reader<'_> {
         }
         if self.take_any(&["%", "percent"]) {
             return self.percentage(value.number().ok()?);
+        }
+        if self.take(&["fraction"]) {
+            return notations::fraction(value.number().ok()?);
+        }
+        if self.take(&["roman", "numerals"]) || self.take(&["roman"]) {
+            return notations::roman(value.number().ok()?);
+        }
+        if self.take(&["scientific", "notation"]) || self.take_any(&["scientific", "sci"]) {
+            return Some(notations::scientific(value.number().ok()?, self.context.numbers));
+        }
+        if self.take(&["ftin"]) {
+            self.source = Some(value.unit.name().filter(|_| !value.unit.is_none())?);
+            return self.in_feet_and_inches(value);
         }
         let (radix, integer) = (radix_named(&self.peek(0)?)?, value.integer().ok()?);
         let (sign, size) = (if integer < 0 { "-" } else { "" }, integer.unsigned_abs());

@@ -5,7 +5,9 @@ use crate::NumberFormat;
 
 /// The longer come first.
 const SIGNS: [&str; 8] = ["**", "<<", ">>", "==", "!=", "<=", ">=", "->"];
-const WORDS_WITH_DIGITS: [&str; 3] = ["log10", "log2", "atan2"];
+const WORDS_WITH_DIGITS: [&str; 4] = ["log10", "log2", "atan2", "l/100km"];
+const FRACTIONS: [(char, f64); 6] =
+    [('½', 0.5), ('⅓', 1.0 / 3.0), ('⅔', 2.0 / 3.0), ('¼', 0.25), ('¾', 0.75), ('⅛', 0.125)];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -55,6 +57,8 @@ pub fn of(query: &str, format: NumberFormat) -> Option<Vec<Token<'_>>> {
         let (kind, length) = if first.is_ascii_digit() || starts_fraction {
             let may_group = lists & 1 == 0 || format.group != ',' || has_spaced_commas;
             radix(rest).or_else(|| decimal(rest, format, may_group))?
+        } else if let Some(share) = fraction(first) {
+            (Kind::Number(share), first.len_utf8())
         } else if is_of_word(first) {
             (Kind::Word, word(rest))
         } else {
@@ -66,17 +70,26 @@ pub fn of(query: &str, format: NumberFormat) -> Option<Vec<Token<'_>>> {
                     .map_or(first.len_utf8(), |it| it.len()),
             )
         };
-        match first {
-            '(' => {
+        let text = match first {
+            '[' => "(",
+            ']' => ")",
+            _ => &rest[..length],
+        };
+        match text {
+            "(" => {
                 lists =
                     lists << 1 | u128::from(tokens.last().is_some_and(|it| takes_several(it.text)))
             }
-            ')' => lists >>= 1,
+            ")" => lists >>= 1,
             _ => {}
         }
-        tokens.push(Token { kind, text: &rest[..length], start, is_attached, is_infix: false });
+        tokens.push(Token { kind, text, start, is_attached, is_infix: false });
         start += length;
     }
+}
+
+fn fraction(character: char) -> Option<f64> {
+    FRACTIONS.iter().find(|it| it.0 == character).map(|it| it.1)
 }
 
 fn is_of_word(character: char) -> bool {
@@ -121,6 +134,7 @@ fn decimal(text: &str, format: NumberFormat, may_group: bool) -> Option<(Kind, u
     plain.try_push_str(&text[..digits(text)]).ok()?;
     let is_group = |it: char| {
         it == format.group
+            || it == '_'
             || format.group.is_whitespace() && it.is_whitespace()
             || format.group == '’' && it == '\''
     };
@@ -146,5 +160,8 @@ fn decimal(text: &str, format: NumberFormat, may_group: bool) -> Option<(Kind, u
         plain.try_push_str(&rest[..length]).ok()?;
         rest = &rest[length..];
     }
-    Some((Kind::Number(plain.parse().ok()?), text.len() - rest.len()))
+    // As in `1½`.
+    let (share, length) =
+        rest.chars().next().and_then(|it| Some((fraction(it)?, it.len_utf8()))).unwrap_or_default();
+    Some((Kind::Number(plain.parse::<f64>().ok()? + share), text.len() - rest.len() + length))
 }

@@ -39,6 +39,8 @@ pub enum Day {
     Relative(Span),
     /// With a direction if it has `next` or `last` before it.
     Weekday(Weekday, Option<i32>),
+    EndOfMonth,
+    EndOfYear,
     Date {
         year: Option<i64>,
         month: i64,
@@ -53,7 +55,7 @@ fn position_in(names: &[&str], word: &str) -> Option<usize> {
     names.iter().position(starts_so).filter(|_| word.len() >= 3)
 }
 
-fn month(cursor: &mut Cursor<'_>) -> Option<i64> {
+pub fn month(cursor: &mut Cursor<'_>) -> Option<i64> {
     let month = cursor.word(|word| position_in(&MONTHS, word))?;
     cursor.attached('.');
     Some(month as i64 + 1)
@@ -94,6 +96,14 @@ impl Day {
             "new" if cursor.take(&["year", "years"]) => {
                 return Some(Self::with_any_year(cursor, 1, 1));
             }
+            "day" if cursor.take(&["after"]) && cursor.take(&["tomorrow"]) => {
+                return Some(Self::Relative(Span::new().days(2)));
+            }
+            "end" if cursor.take(&["of"]) => {
+                cursor.take(&["the", "this"]);
+                let end_of_year = cursor.take(&["year"]).then_some(Self::EndOfYear);
+                return end_of_year.or_else(|| cursor.take(&["month"]).then_some(Self::EndOfMonth));
+            }
             "this" => return Some(Self::Weekday(weekday(cursor)?, None)),
             "next" => 1,
             "last" => -1,
@@ -111,12 +121,12 @@ impl Day {
 
     fn starting_with_number(cursor: &mut Cursor<'_>, is_day_first: bool) -> Option<Self> {
         if let Some(year) = cursor.integer(4..=4) {
-            let month = cursor.attached('-').and_then(|()| cursor.digits(2..=2))?;
-            return Some(Self::Date {
-                year: Some(year),
-                month,
-                day: cursor.attached('-').and_then(|()| cursor.digits(2..=2))?,
-            });
+            let sign = cursor.0.chars().next().filter(|it| matches!(it, '-' | '/'))?;
+            let [month, day] =
+                [(); 2].map(|()| cursor.attached(sign).and_then(|()| cursor.digits(2..=2)));
+            // `1000/10/10` is a sum.
+            let year = Some(year).filter(|it| sign == '-' || (1900..2200).contains(it))?;
+            return Some(Self::Date { year: Some(year), month: month?, day: day? });
         }
         let first = cursor.integer(1..=2)?;
         if cursor.attached('/').is_some() {
@@ -154,6 +164,8 @@ impl Day {
     pub fn resolve(self, today: Date, lean: Lean) -> Option<Date> {
         match self {
             Self::Relative(span) => today.checked_add(span).ok(),
+            Self::EndOfMonth => Some(today.last_of_month()),
+            Self::EndOfYear => Some(today.last_of_year()),
             Self::Weekday(weekday, None) if weekday == today.weekday() && lean == Lean::Nearest => {
                 Some(today)
             }

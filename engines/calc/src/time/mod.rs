@@ -75,11 +75,8 @@ impl Reader<'_> {
                 Moment { at: moment.at.with_time_zone(self.now().time_zone().clone()), ..moment };
             return here.is_news.then(|| self.put(&here, self.now().date()));
         }
-        if cursor.take(&["unix", "epoch", "timestamp"]) {
-            let instant = moment.at.timestamp();
-            let count =
-                if cursor.take(&["ms"]) { instant.as_millisecond() } else { instant.as_second() };
-            return Some(Answer::plain(count.to_string(), "Unix Time"));
+        if let Some(answer) = cursor.attempt(|it| self.in_other_form(it, &moment)) {
+            return Some(answer);
         }
         let Some(zone) = self.zone(cursor) else {
             // `9am to 5pm`
@@ -91,6 +88,33 @@ impl Reader<'_> {
         };
         let there = Moment { at: moment.at.with_time_zone(zone), has_time: true, ..moment };
         Some(self.put(&self.shifts(cursor, there)?, moment.at.date()))
+    }
+
+    fn in_other_form(
+        &self,
+        cursor: &mut Cursor<'_>,
+        moment @ Moment { at, .. }: &Moment,
+    ) -> Option<Answer> {
+        let (text, badge) = match cursor.word(Some)? {
+            "unix" | "epoch" | "timestamp" if cursor.take(&["ms"]) => {
+                (at.timestamp().as_millisecond().to_string(), "Unix Time")
+            }
+            "unix" | "epoch" | "timestamp" => (at.timestamp().as_second().to_string(), "Unix Time"),
+            "iso" if moment.has_time => {
+                (at.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(), "ISO 8601")
+            }
+            "iso" => (at.date().to_string(), "ISO 8601"),
+            "week" => (at.date().iso_week_date().week().to_string(), "ISO Week"),
+            "weekday" => (self.put(moment, at.date()).badge.into(), "Weekday"),
+            "date" if cursor.take(&["in"]) => {
+                let at = at.with_time_zone(self.zone(cursor)?);
+                return Some(
+                    self.put(&Moment { at, has_time: false, ..*moment }, self.now().date()),
+                );
+            }
+            _ => return None,
+        };
+        Some(Answer::plain(text, badge))
     }
 
     /// `days till apr 1`, `hrs since 9am`, `weeks between A and B`.
@@ -106,6 +130,16 @@ impl Reader<'_> {
             "till" | "til" | "until" | "to" => {
                 self.moment(cursor, Lean::Ahead).and_then(|to| Some((present(&to)?, to)))?
             }
+            "in" if step == Some(Step::Day) => {
+                let (month, year) = (days::month(cursor)?, cursor.integer(4..=4));
+                let first =
+                    Date::new(year.map_or(self.now().year(), |it| it as i16), month as i8, 1)
+                        .ok()?;
+                return Some(Answer::plain(
+                    format!("{} days", first.days_in_month()),
+                    Answer::RESULT,
+                ));
+            }
             "since" => self
                 .moment(cursor, Lean::Back)
                 .and_then(|from| Some((from.clone(), present(&from)?)))?,
@@ -120,14 +154,18 @@ impl Reader<'_> {
         self.between(&from, &to, step)
     }
 
-    /// `diff seoul`, `time seoul`, `seoul time`.
+    /// `diff seoul`, `diff london to seoul`, `time seoul`, `seoul time`.
     fn about_a_place(&self, cursor: &mut Cursor<'_>) -> Option<Answer> {
         let wants_difference = cursor.take(&["diff"]);
         if !wants_difference && !cursor.take(&["time"]) && !cursor.0.ends_with(" time") {
             return None;
         }
-        let at = self.zone(cursor).map(|zone| self.now().with_time_zone(zone))?;
-        let minutes = (at.offset().seconds() - self.now().offset().seconds()) / 60;
+        let mut at = self.zone(cursor).map(|zone| self.now().with_time_zone(zone))?;
+        let mut from = self.now().offset();
+        if wants_difference && cursor.take(&["to"]) {
+            (from, at) = (at.offset(), at.with_time_zone(self.zone(cursor)?));
+        }
+        let minutes = (at.offset().seconds() - from.seconds()) / 60;
         let mut answer =
             self.put(&self.shifts(cursor, Moment { at, ..self.present() })?, self.now().date());
         if wants_difference {

@@ -71,7 +71,13 @@ impl Reader<'_> {
         let shift = |it: &mut Cursor<'_>| {
             let sign =
                 if it.sign("+") { 1.0 } else { (it.sign("-") || it.sign("−")).then_some(-1.0)? };
-            let lengths = self.lengths(it).or_else(|| {
+            // After a minus it would be a second moment.
+            let on_a_clock = it.attempt(|it| {
+                let hours = it.integer(1..=2).filter(|_| sign > 0.0)?;
+                let minutes = it.attached(':').and_then(|()| it.digits(2..=2))?;
+                Some(vec![((60 * hours + minutes) as f64, Step::Minute)])
+            });
+            let lengths = on_a_clock.or_else(|| self.lengths(it)).or_else(|| {
                 let amount = it.amount(self.context.numbers.decimal)?;
                 // Or it is the start of a second moment.
                 let mut ahead = *it;
@@ -158,8 +164,9 @@ impl Reader<'_> {
         if day.is_none() && time.is_none() {
             return None;
         }
-        let is_doubtful =
-            time.is_none() && written.contains('/') && written.rsplit('/').next()?.len() < 4;
+        let is_doubtful = time.is_none()
+            && written.contains('/')
+            && written.trim().split('/').all(|part| part.len() < 4);
         // The clock is not read for a mere fraction.
         if is_doubtful && lean == Lean::Nearest && !cursor.0.contains(char::is_alphabetic) {
             return None;

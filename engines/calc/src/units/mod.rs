@@ -12,6 +12,9 @@ pub use self::{
 };
 use crate::Context;
 
+/// Fuel is measured in this, or in its reciprocal.
+pub const PER_100_KM: &str = "L/100km";
+
 /// The powers of length, mass, time, current, temperature, angle, data, pixels and money.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Dimension([i8; 9]);
@@ -44,6 +47,7 @@ impl Dimension {
     pub const DATA: Self = Self::base(6);
     pub const PIXELS: Self = Self::base(7);
     pub const MONEY: Self = Self::base(8);
+    pub const VOLUME: Self = Self::of([3, 0, 0, 0]);
     pub const POWER: Self = Self::of([2, 1, -3, 0]);
     pub const PRESSURE: Self = Self::of([-1, 1, -2, 0]);
 
@@ -58,7 +62,7 @@ impl Dimension {
         Self([length, mass, time, current, 0, 0, 0, 0, 0])
     }
 
-    const fn per(mut self, other: Self) -> Self {
+    pub const fn per(mut self, other: Self) -> Self {
         let mut at = 0;
         while at < self.0.len() {
             self.0[at] -= other.0[at];
@@ -98,6 +102,9 @@ impl Unit {
 
     /// From exact symbols, as in `m/s²`.
     pub fn written(text: &str) -> Option<Self> {
+        if text == PER_100_KM {
+            return by_symbol(text).map(Self::from);
+        }
         (0..).zip(text.split('/')).try_fold(Self::default(), |unit, (at, factor)| {
             let symbol = factor.trim_end_matches(['²', '³']);
             let power =

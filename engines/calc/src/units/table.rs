@@ -14,7 +14,7 @@ const PIXELS: Dimension = Dimension::PIXELS;
 const POWER: Dimension = Dimension::POWER;
 const PRESSURE: Dimension = Dimension::PRESSURE;
 const AREA: Dimension = Dimension::of([2, 0, 0, 0]);
-const VOLUME: Dimension = Dimension::of([3, 0, 0, 0]);
+const VOLUME: Dimension = Dimension::VOLUME;
 const SPEED: Dimension = LENGTH.per(TIME);
 const FORCE: Dimension = Dimension::of([1, 1, -2, 0]);
 const ENERGY: Dimension = Dimension::of([2, 1, -2, 0]);
@@ -96,6 +96,8 @@ pub const UNITS: &[(&str, &str, &str, Dimension, f64)] = &[
     ("oz", "ounces", "", MASS, POUND / 16.0),
     ("lb lbs", "pounds", "", MASS, POUND),
     ("st", "stones", "", MASS, 14.0 * POUND),
+    ("ct", "carats", "", MASS, 2e-4),
+    ("ozt", "troy ounces", "", MASS, POUND * 480.0 / 7000.0),
     ("t", "tons,tonnes,metric tons", "", MASS, 1e3),
     ("°C C ℃ degC", "celsius,centigrade,degrees celsius,degrees c", "", TEMPERATURE, 1.0),
     ("°F F ℉ degF", "fahrenheit,degrees fahrenheit,degrees f", "", TEMPERATURE, 5.0 / 9.0),
@@ -123,6 +125,8 @@ pub const UNITS: &[(&str, &str, &str, Dimension, f64)] = &[
     ("gal", "gallons", "", VOLUME, GALLON),
     ("ukpint", "imperial pints,uk pints,ukpints", "", VOLUME, UK_GALLON / 8.0),
     ("ukgal", "imperial gallons,uk gallons", "", VOLUME, UK_GALLON),
+    ("mpg", "miles per gallon", "", LENGTH.per(VOLUME), 63_360.0 * INCH / GALLON),
+    ("L/100km", "liters per 100 km", "", AREA, 1e-8),
     ("gpm", "gallons per minute", "", VOLUME.per(TIME), GALLON / 60.0),
     ("km/h kmh kph kmph", "kilometers per hour", "", SPEED, 1.0 / 3.6),
     ("mph", "miles per hour", "", SPEED, 63_360.0 * INCH / 3600.0),

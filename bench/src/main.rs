@@ -1,8 +1,10 @@
 //! Times Deskhand beside its peers, from outside: from a key press to the pixels that it changes.
 
+mod calculator;
 mod chooser;
 mod clipboard;
 mod corpus;
+mod files;
 mod keys;
 mod launcher;
 mod probe;
@@ -52,6 +54,12 @@ enum Part {
     Clipboard,
     /// Looking for snippets' keywords, in the key engine alone
     Keywords,
+    /// The calculator beside fend and qalc
+    Calculator,
+    /// File search among 275,000 paths, beside plocate
+    Files,
+    /// The same among 3 million
+    FilesLarge,
 }
 
 fn main() {
@@ -73,6 +81,9 @@ fn main() {
             Part::Planning => spatial::time_engine(),
             Part::Clipboard => clipboard::compare(&options),
             Part::Keywords => keys::time_keywords(),
+            Part::Calculator => calculator::compare(&options),
+            Part::Files => files::compare(&options, 275_000),
+            Part::FilesLarge => files::compare(&options, 3_000_000),
         }
     }
 }

@@ -98,7 +98,7 @@ fn a_broken_icon_or_font_costs_only_itself() {
     }
     session.write(session.dir("XDG_DATA_HOME").join("fonts/broken.ttf"), b"\0\x01\0\0\xff\xff");
     let deskhand = started(&session, "");
-    assert_eq!(search(&session, &deskhand, "zed").rows.len(), 3);
+    assert_eq!(search(&session, &deskhand, "zed").titles().len(), 3);
     wait_until("the good icon", || count(&session, [255, 0, 0]) == 24 * 24);
 }
 

@@ -59,7 +59,8 @@ fn the_menu_follows_the_rules_of_desktop_entries() {
         row("app.shared", "Zz User's", "app"),
         row("app.panel", "Zz Panel", "settings"),
     ];
-    assert_eq!(rows.as_array().unwrap(), &expected);
+    assert_eq!(rows.as_array().unwrap()[..expected.len()], expected);
+    assert_eq!(rows[expected.len()]["kind"], "fallback");
 }
 
 #[test]
@@ -69,7 +70,7 @@ fn names_are_in_the_users_language_and_found_in_english_too() {
     let deskhand = deskhand(&session);
     deskhand.start_with_env(&[("LANG", "de_AT.UTF-8")]);
     for query in ["dateien", "files", "ordner"] {
-        assert_eq!(deskhand.run(&["query", query]).success(), "app.files\tDateien\n");
+        assert!(deskhand.run(&["query", query]).success().starts_with("app.files\tDateien\n"));
     }
 }
 

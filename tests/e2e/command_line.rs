@@ -52,7 +52,7 @@ fn commands_are_listed_run_and_heard_of() {
 #[test]
 fn exit_codes_tell_no_result_from_a_wrong_call() {
     let session = Session::x11();
-    let deskhand = started(&session, "");
+    let deskhand = started(&session, "[launcher]\nfallbacks = []");
     let nothing = deskhand.run(&["query", "qqqqqq", "--json"]);
     assert_eq!((nothing.code, nothing.stdout.as_str()), (Some(1), "[]\n"));
     for (call, complaint) in [

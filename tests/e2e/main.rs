@@ -1,5 +1,6 @@
 //! The built program on real desktops, driven by real keys, and judged by what other programs get.
 
+mod answers;
 mod appearance;
 mod apps;
 mod assistive;
@@ -11,6 +12,7 @@ mod config;
 mod custom;
 mod dmenu;
 mod editor;
+mod files;
 mod hotkeys;
 mod keys;
 mod layering;
@@ -20,6 +22,7 @@ mod pointer;
 mod quicklinks;
 mod snippets;
 mod spatial;
+mod system;
 mod windows;
 
 use deskhand_harness::{Deskhand, PaletteState, Rect, Screenshot, Session, wait_for};
@@ -73,9 +76,12 @@ fn signal(session: &Session, name: &str, process: u32) {
     session.run("sh", &["-c", "kill -$0 $1", name, &process.to_string()]);
 }
 
+/// Of the results, without the fallbacks.
 fn ids(deskhand: &Deskhand, query: &str) -> Vec<String> {
-    let printed = deskhand.run(&["query", query]).stdout;
-    printed.lines().map(|line| line.split('\t').next().unwrap_or_default().into()).collect()
+    let printed = deskhand.run(&["query", query, "--json"]).stdout;
+    let rows: Vec<serde_json::Value> = serde_json::from_str(&printed).unwrap_or_default();
+    let results = rows.iter().filter(|row| row["kind"] != "fallback");
+    results.filter_map(|row| Some(row["id"].as_str()?.into())).collect()
 }
 
 /// Waits for a light panel on a screen that is otherwise dark, and gives its place.

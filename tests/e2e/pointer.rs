@@ -10,7 +10,7 @@ fn row_at(panel: Rect, index: i32) -> (i32, i32) {
 }
 
 fn opened<'a>(session: &'a Session, query: &str) -> (Deskhand<'a>, Rect) {
-    let deskhand = started(session, "theme = \"light\"");
+    let deskhand = started(session, "theme = \"light\"\n[launcher]\nfallbacks = []");
     search(session, &deskhand, query);
     (deskhand, light_panel(session))
 }

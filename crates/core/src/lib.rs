@@ -9,6 +9,7 @@ pub mod form;
 pub mod hotkeys;
 pub mod icon;
 pub mod journal;
+pub mod latest;
 pub mod link;
 pub mod palette;
 pub mod paths;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use deskhand_desktop::Modifiers;
+use deskhand_desktop::{Modifiers, Volume};
 
 use crate::{Registration, icon::Symbol, screen::Screen, tasks::LocalFuture};
 
@@ -129,6 +129,8 @@ pub enum Tone {
     Neutral,
     Success,
     Failure,
+    /// A box with a gauge, in place of the pill.
+    Volume(Volume),
 }
 
 impl Notice {

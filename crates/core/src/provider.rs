@@ -16,11 +16,6 @@ pub trait Provider {
         Vec::new()
     }
 
-    /// Rows that take the query as their input, which go below the ranked rows.
-    fn fallbacks(&self, _query: &str) -> Vec<Offered> {
-        Vec::new()
-    }
-
     /// The ids of commands to suggest, if they have never been used, the newest first.
     fn newcomers(&self) -> Vec<String> {
         Vec::new()

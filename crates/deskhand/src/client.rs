@@ -116,7 +116,8 @@ pub fn commands(json: bool) -> Result<()> {
 pub fn query(text: &str, json: bool) -> Result<ExitCode> {
     let rows = ask(connect()?, deskhand_launcher::QUERY, Args::default().with("text", text))?;
     print_rows(&rows, json)?;
-    Ok(if rows.get(0).is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let has_result = rows.as_array().into_iter().flatten().any(|row| row["kind"] != "fallback");
+    Ok(if has_result { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 pub fn run(id: &str, arguments: Vec<(String, String)>, json: bool, yes: bool) -> Result<()> {

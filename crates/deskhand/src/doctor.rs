@@ -45,6 +45,7 @@ pub async fn of_daemon(host: &Host, has_watchdog: bool) -> Vec<Finding> {
     findings.extend(deskhand_keys::diagnose(host));
     findings.extend(deskhand_clipboard::diagnose(host));
     findings.extend(deskhand_snippets::diagnose(host));
+    findings.extend(deskhand_files::diagnose(host));
     findings.extend(deskhand_spatial::diagnose(host).await);
     if !has_watchdog {
         let detail = "it has been ended, so a hang could hold up the keyboard";

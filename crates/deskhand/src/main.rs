@@ -38,6 +38,10 @@ const FEATURES: &[Feature] = &[
     deskhand_custom::FEATURE,
     deskhand_emoji::FEATURE,
     deskhand_calculator::FEATURE,
+    deskhand_answers::FEATURE,
+    deskhand_files::FEATURE,
+    deskhand_dictionary::FEATURE,
+    deskhand_system::FEATURE,
     deskhand_spatial::SWITCH,
     deskhand_spatial::MODE,
 ];
@@ -113,6 +117,8 @@ mod tests {
         include_str!("../../../docs/clipboard.md"),
         include_str!("../../../docs/text.md"),
         include_str!("../../../docs/calculator.md"),
+        include_str!("../../../docs/files.md"),
+        include_str!("../../../docs/system.md"),
         include_str!("../../../docs/keys.md"),
         include_str!("../../../docs/spatial.md")
     );

@@ -117,6 +117,16 @@ impl Offer {
         Self::default().with(Self::TEXT, text.as_bytes())
     }
 
+    /// As file managers copy them.
+    pub fn files(paths: &[impl AsRef<std::path::Path>]) -> Self {
+        let urls: Vec<_> =
+            paths.iter().flat_map(url::Url::from_file_path).map(String::from).collect();
+        let (list, copied) = (urls.join("\r\n") + "\r\n", format!("copy\n{}", urls.join("\n")));
+        Self::default()
+            .with(Self::URI_LIST, list.as_bytes())
+            .with(Self::COPIED_FILES, copied.as_bytes())
+    }
+
     pub fn with(mut self, mime_type: &str, bytes: &[u8]) -> Self {
         self.0.push((mime_type.into(), bytes.into()));
         self

@@ -11,6 +11,7 @@ mod arranging;
 mod chord;
 mod clipboard;
 mod controls;
+mod files;
 mod geometry;
 mod input_method;
 mod jobs;
@@ -19,6 +20,7 @@ mod login;
 mod remapping;
 mod spelling;
 mod surfaces;
+mod system;
 mod windows;
 
 pub mod fake;
@@ -32,6 +34,7 @@ pub use arranging::*;
 pub use chord::*;
 pub use clipboard::*;
 pub use controls::*;
+pub use files::*;
 pub use geometry::*;
 pub use input_method::*;
 pub use jobs::*;
@@ -40,6 +43,7 @@ pub use login::*;
 pub use remapping::*;
 pub use spelling::*;
 pub use surfaces::*;
+pub use system::*;
 pub use windows::*;
 
 /// One back end for each part of the seam.
@@ -50,6 +54,8 @@ pub struct Desktop {
     pub appearance: Arc<dyn Appearance>,
     pub accessibility: Rc<dyn Accessibility>,
     pub controls: Arc<dyn Controls>,
+    pub files: Arc<dyn Files>,
+    pub system: Arc<dyn System>,
     pub login: Arc<dyn Login>,
     pub input_method: Arc<dyn InputMethod>,
 }
@@ -77,6 +83,11 @@ pub trait Connection {
 
     /// Ends the current or the next [`wait`](Self::wait), from any thread.
     fn waker(&self) -> Waker;
+
+    /// Until the next input.
+    fn switch_screens_off(&self) -> Result<()> {
+        Err(Error::Unsupported("This display cannot turn its screens off".into()))
+    }
 
     /// What works on this display, for `deskhand doctor`.
     fn diagnose(&self) -> Vec<Finding>;

@@ -34,6 +34,13 @@ pub trait Windows {
     /// Asks politely, as its close button does.
     fn close(&self, window: WindowId) -> Result<()>;
 
+    /// Puts all windows out of sight, or brings them back.
+    fn toggle_desktop(&self) -> Result<()> {
+        Err(crate::Error::Unsupported(
+            "This desktop has no way to show itself. Use its own key".into(),
+        ))
+    }
+
     /// A token that lets the app about to be started take focus; `None` where there is no such
     /// thing. It can be asked for just after our surface was hidden.
     fn activation_token(&self) -> Pending<Option<String>>;

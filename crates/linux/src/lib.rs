@@ -45,6 +45,8 @@ pub fn connect(watchdog: &Watchdog) -> Result<Desktop> {
     Ok(Desktop {
         display: display(watchdog)?,
         controls: deskhand_freedesktop::controls(),
+        files: deskhand_freedesktop::files(),
+        system: deskhand_freedesktop::system(),
         login: deskhand_freedesktop::login(),
         input_method: deskhand_freedesktop::input_method(),
         applications: applications(),

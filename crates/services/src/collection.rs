@@ -1,12 +1,12 @@
 //! Things that the user makes and runs, such as snippets: the screen that lists them, and what their
 //! rows in the root search can do.
 
-use std::rc::Rc;
+use std::{cell::RefCell, rc::Rc};
 
 use deskhand_core::{
     Host, Result, Service,
     chords::{DELETE, EDIT, NEW, PIN},
-    command::{Arg, ArgType, Caller, Command, Effects},
+    command::{Arg, ArgType, Caller, Command, CommandGroup, Effects},
     config::CommandSettings,
     form::Form,
     hotkeys::Hotkeys,
@@ -57,9 +57,28 @@ pub struct Member {
     pub source: Rc<str>,
 }
 
-/// Those to register.
-pub fn enabled(members: &[Member]) -> Vec<Command> {
-    members.iter().filter(|it| it.is_enabled).map(|it| Command::clone(&it.command)).collect()
+/// The members, and the commands of those that are enabled.
+pub struct Members {
+    all: RefCell<Rc<[Member]>>,
+    group: CommandGroup,
+}
+
+impl Members {
+    pub fn new(host: &Host) -> Self {
+        Self { all: RefCell::default(), group: host.command_group() }
+    }
+
+    pub fn get(&self) -> Rc<[Member]> {
+        self.all.borrow().clone()
+    }
+
+    pub fn replace(&self, members: impl IntoIterator<Item = Member>) {
+        self.all.replace(members.into_iter().collect());
+        let all = self.get();
+        self.group.replace(
+            all.iter().filter(|it| it.is_enabled).map(|it| Command::clone(&it.command)).collect(),
+        );
+    }
 }
 
 fn create<C: Collection>(collection: &Rc<C>) -> Action {

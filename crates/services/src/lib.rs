@@ -13,7 +13,9 @@ mod pasteboard;
 mod pictures;
 mod placement;
 mod rasteriser;
+pub mod recognize;
 pub mod templates;
+pub mod words;
 
 pub use app_index::AppIndex;
 pub use app_list::AppList;

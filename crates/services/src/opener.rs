@@ -1,6 +1,9 @@
 //! Opens a path or a link in the user's app for it.
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use deskhand_core::{Error, Host, Result, config::Settings, tasks::on_worker};
 use deskhand_desktop::{Exit, Job, JobNews, Launch};
@@ -21,6 +24,12 @@ struct Launching {
 
 impl Settings for Launching {
     const TABLE: &str = "apps";
+}
+
+/// What [`open`] takes for an absolute path: a URL if the path is not UTF-8.
+pub fn address(path: &Path) -> String {
+    let url = || url::Url::from_file_path(path).map(String::from).unwrap_or_default();
+    path.to_str().map_or_else(url, String::from)
 }
 
 /// Hides the palette. `what` is an absolute path or a URL, and `app` the id of one to use instead.

@@ -42,6 +42,19 @@ impl Service for Pictures {
 struct Picture(Rc<Pictures>, PathBuf);
 
 impl Pictures {
+    /// The MIME types that can be drawn.
+    pub const TYPES: [&str; 9] = [
+        "application/pdf",
+        "image/bmp",
+        "image/gif",
+        "image/jpeg",
+        "image/png",
+        "image/svg+xml",
+        "image/vnd.microsoft.icon",
+        "image/webp",
+        "image/x-xpixmap",
+    ];
+
     pub fn of(self: &Rc<Self>, file: &Path) -> Rc<dyn Drawing> {
         Rc::new(Picture(self.clone(), file.into()))
     }

@@ -125,7 +125,6 @@ impl Provider for AppRows {
     }
 
     fn drag(&self, command: &Command) -> Option<Offer> {
-        let url = url::Url::from_file_path(app_of(&self.index, command)?.path).ok()?;
-        Some(Offer::default().with(Offer::URI_LIST, format!("{url}\r\n").as_bytes()))
+        Some(Offer::files(&[app_of(&self.index, command)?.path]))
     }
 }

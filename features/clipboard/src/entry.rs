@@ -7,17 +7,10 @@ use std::{
 };
 
 use deskhand_desktop::Offer;
-use url::Url;
-
-use crate::color;
+use deskhand_services::recognize::{self, color};
 
 /// A longer text is plain text, whatever it looks like.
 const LONGEST_SPECIAL: usize = 2048;
-
-/// Those that are rarely a file's ending too, as `md`, `rs`, `py` and `sh` are.
-const COMMON_DOMAINS: &str = "com org net edu gov int mil info biz io co dev app ai me tv xyz tech site \
-    online blog cloud page wiki eu us uk de fr es it nl be ch at se no dk fi ie cz pt ru ua jp cn kr \
-    in br mx ca au nz za tr gr hu ro gg fm ly";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -43,34 +36,12 @@ impl Kind {
     pub fn of_text(text: &[u8]) -> Self {
         let short = str::from_utf8(text).ok().filter(|it| it.len() <= LONGEST_SPECIAL);
         let Some(text) = short.map(str::trim) else { return Self::Text };
-        let is_name = |name: &str, signs: &str| {
-            !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || signs.contains(it))
-        };
-        let ending = |host: &str| {
-            let (_, last) =
-                host.rsplit_once('.').filter(|_| host.split('.').all(|it| is_name(it, "-")))?;
-            Some(last.to_owned())
-        };
-        let is_address = |(user, host)| {
-            is_name(user, ".-_+%'")
-                && ending(host)
-                    .is_some_and(|it| it.len() > 1 && it.chars().all(char::is_alphabetic))
-        };
-        let host =
-            text.split(['/', '?', '#', ':']).next().filter(|it| !it.contains(char::is_uppercase));
-        match text.split_once("://") {
+        match text {
             _ if color::parse(text).is_some() => Self::Color,
             _ if text.contains(char::is_whitespace) => Self::Text,
-            Some((scheme, _)) if is_name(scheme, "+-.") => Self::Link,
-            _ if text.starts_with("mailto:") || text.split_once('@').is_some_and(is_address) => {
-                Self::Email
-            }
-            _ if host
-                .and_then(ending)
-                .is_some_and(|last| COMMON_DOMAINS.split(' ').any(|it| it == last)) =>
-            {
-                Self::Link
-            }
+            _ if recognize::scheme(text).is_some() => Self::Link,
+            _ if recognize::is_email(text) => Self::Email,
+            _ if recognize::is_common_host(recognize::bare_host(text)) => Self::Link,
             _ => Self::Text,
         }
     }
@@ -131,19 +102,11 @@ impl Content {
             Self::Text { html, .. } if !is_plain && !html.is_empty() => {
                 Offer::default().with(Offer::HTML, html)
             }
-            Self::File(path) if !is_plain => files_offer(&[path]),
+            Self::File(path) if !is_plain => Offer::files(&[path]),
             _ => Offer::default(),
         };
         offer.with(Offer::TEXT, self.text())
     }
-}
-
-pub fn files_offer(paths: &[impl AsRef<Path>]) -> Offer {
-    let urls: Vec<_> = paths.iter().flat_map(Url::from_file_path).map(String::from).collect();
-    let (list, copied) = (urls.join("\r\n") + "\r\n", format!("copy\n{}", urls.join("\n")));
-    Offer::default()
-        .with(Offer::URI_LIST, list.as_bytes())
-        .with(Offer::COPIED_FILES, copied.as_bytes())
 }
 
 fn has_ending(path: &Path, endings: &[&str]) -> bool {

@@ -3,7 +3,6 @@
 
 mod actions;
 mod capture;
-mod color;
 mod commands;
 mod entry;
 mod history;

@@ -145,6 +145,7 @@ fn commands() -> Vec<Command> {
             },
         )
         .arg(Arg::required("command", "Command", ArgType::Text))
+        .fallback()
         .icon(Library::SYMBOL)
         .unlinkable(),
         Command::new(

@@ -4,11 +4,11 @@ use std::{cell::RefCell, rc::Rc};
 
 use deskhand_core::{
     Host, Registration, Result, Service,
-    command::{Arg, ArgType, Command, CommandGroup, Effects, Kind},
+    command::{Arg, ArgType, Command, Effects, Kind},
     form::Form,
     icon::{Icon, Symbol},
 };
-use deskhand_services::collection::{self, Collection, Member};
+use deskhand_services::collection::{Collection, Member, Members};
 
 use crate::{
     Custom, CustomCommands, RECORDS, form,
@@ -27,8 +27,7 @@ const KIND: &Kind = &Kind {
 pub struct Library {
     host: Host,
     /// In the order of the config.
-    members: RefCell<Rc<[Member]>>,
-    group: CommandGroup,
+    members: Members,
     /// The last that showed its output, or failed.
     pub last_run: RefCell<Option<Rc<Run>>>,
     _following: Registration,
@@ -38,8 +37,7 @@ impl Service for Library {
     fn start(host: &Host) -> Rc<Self> {
         let library = Rc::new_cyclic(|me| Self {
             host: host.clone(),
-            members: RefCell::default(),
-            group: host.command_group(),
+            members: Members::new(host),
             last_run: RefCell::default(),
             _following: host.config.changed.call(me, Self::reload),
         });
@@ -50,9 +48,7 @@ impl Service for Library {
 
 impl Library {
     fn reload(&self) {
-        self.members
-            .replace(self.host.config.get::<CustomCommands>().0.iter().map(member).collect());
-        self.group.replace(collection::enabled(&self.members()));
+        self.members.replace(self.host.config.get::<CustomCommands>().0.iter().map(member));
     }
 }
 
@@ -84,7 +80,7 @@ impl Collection for Library {
     const HAS_PINS: bool = false;
 
     fn members(&self) -> Rc<[Member]> {
-        self.members.borrow().clone()
+        self.members.get()
     }
 
     fn form(self: Rc<Self>, at: Option<usize>) -> Form {

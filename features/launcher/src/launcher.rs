@@ -7,13 +7,15 @@ use std::{
 
 use deskhand_core::{
     Host, Registration, Service,
-    command::Command,
+    command::{Command, Kind},
     config::CommandSettings,
     hotkeys::Hotkeys,
     storage::{Store, Stored},
 };
 use deskhand_search::{Entry, Index, Learned};
 use serde::{Deserialize, Serialize};
+
+use crate::{LauncherSettings, fallbacks};
 
 #[derive(Default, Serialize, Deserialize)]
 struct Ranking(Learned);
@@ -39,6 +41,10 @@ pub struct Catalogue {
     pub commands: Vec<Rc<Command>>,
     pub shown: usize,
     pub index: Index,
+    /// Positions, in the order that the settings give.
+    pub fallbacks: Vec<usize>,
+    /// The kinds that the shown commands are of.
+    pub kinds: Vec<&'static Kind>,
     /// The positions of the shown commands, sorted by id.
     by_id: Vec<usize>,
 }
@@ -96,8 +102,13 @@ impl Catalogue {
         let shown = commands.len();
         let mut by_id: Vec<_> = (0..shown).collect();
         by_id.sort_by_key(|at| &commands[*at].id);
+        let fallbacks =
+            fallbacks::in_order(&commands, &host.config.get::<LauncherSettings>().fallbacks);
+        let mut kinds = Vec::from_iter(commands.iter().map(|command| command.kind));
+        kinds.dedup();
+        kinds.shrink_to_fit();
         commands.extend(hidden);
-        Self { commands, shown, index, by_id }
+        Self { commands, shown, index, fallbacks, kinds, by_id }
     }
 
     /// `None` for a command that is hidden, or does not exist now.

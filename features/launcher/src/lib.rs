@@ -2,6 +2,7 @@
 
 mod actions;
 mod alias;
+mod fallbacks;
 mod hidden;
 mod launcher;
 mod root;
@@ -42,6 +43,8 @@ struct LauncherSettings {
     sensitivity: Sensitivity,
     /// Suggest new and often used entries before anything is typed.
     suggestions: bool,
+    /// The commands offered for any query, in order. `*` stands for all others that can take one.
+    fallbacks: Vec<String>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
@@ -54,7 +57,15 @@ enum Sensitivity {
 
 impl Default for LauncherSettings {
     fn default() -> Self {
-        Self { favorites: Vec::new(), sensitivity: Sensitivity::Medium, suggestions: true }
+        let fallbacks = ["files.search", "shell.run", "dictionary.define", fallbacks::OTHERS]
+            .map(String::from)
+            .into();
+        Self {
+            favorites: Vec::new(),
+            sensitivity: Sensitivity::Medium,
+            suggestions: true,
+            fallbacks,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which rows the root search has, and in what order.
 
-use std::rc::Rc;
+use std::{collections::HashSet, rc::Rc};
 
 use deskhand_core::{
     command::Command,
@@ -15,26 +15,34 @@ use deskhand_search::Query;
 use serde_json::{Value, json};
 
 use crate::{
-    LauncherSettings, Sensitivity, actions,
+    LauncherSettings, Sensitivity, actions, fallbacks,
     launcher::{Catalogue, Launcher},
 };
 
+const FAVORITES: &str = "Favorites";
 const MAX_SUGGESTIONS: usize = 5;
 const MAX_NEWCOMERS: usize = 2;
 
 pub struct Root {
     launcher: Rc<Launcher>,
     catalogue: Rc<Catalogue>,
-    /// Positions in the catalogue, as are those of `ranked`.
+    /// Positions in the catalogue, as are those of `ranked` and `fallbacks`.
     favorites: Vec<usize>,
     cards: Vec<Offered>,
     ranked: Vec<usize>,
-    fallbacks: Vec<Offered>,
+    fallbacks: Vec<usize>,
 }
 
 enum Found<'a> {
     Command(&'a Rc<Command>),
     Offered(&'a Offered),
+    /// With its place among the fallbacks.
+    Fallback(&'a Rc<Command>, usize),
+}
+
+/// A command may be among the results too, and the selection must not jump between the two.
+fn fallback_id(command: &Command) -> String {
+    format!("fallback.{}", command.id)
 }
 
 impl Root {
@@ -54,6 +62,7 @@ impl Root {
         self.search(query, 0);
         let described = self.all().map(|found| match found {
             Found::Command(it) => json!({ "id": it.id, "title": it.title, "kind": it.kind.id }),
+            Found::Fallback(it, _) => json!({ "id": it.id, "title": it.title, "kind": "fallback" }),
             Found::Offered(it) => {
                 json!({ "id": it.row.id, "title": it.row.title, "kind": it.kind })
             }
@@ -70,7 +79,10 @@ impl Root {
             None => Found::Offered(&self.cards[index]),
             Some(index) => match self.ranked.get(index) {
                 Some(position) => Found::Command(&self.catalogue.commands[*position]),
-                None => Found::Offered(&self.fallbacks[index - self.ranked.len()]),
+                None => {
+                    let place = index - self.ranked.len();
+                    Found::Fallback(&self.catalogue.commands[self.fallbacks[place]], place)
+                }
             },
         }
     }
@@ -78,7 +90,7 @@ impl Root {
     fn browse(&mut self, settings: &LauncherSettings) -> Vec<Section> {
         let suggestions = if settings.suggestions { self.suggestions() } else { Vec::new() };
         let mut sections = vec![
-            Section::titled("Favorites", self.favorites.len()),
+            Section::titled(FAVORITES, self.favorites.len()),
             Section::titled("Suggestions", suggestions.len()),
         ];
         self.ranked = [&self.favorites[..], &suggestions].concat();
@@ -123,19 +135,35 @@ impl Root {
             choices.alias(&catalogue.commands[*at].id).is_some_and(|it| it.to_lowercase() == typed)
         });
         let found = catalogue.index.search(&query, &self.launcher.learned(), now());
-        self.ranked = hidden.chain(found).collect();
+        let (section, members) = self.section_named(&typed).unwrap_or_default();
+        let (listed, is_listed) = (members.len(), HashSet::<_>::from_iter(members.clone()));
+        let others = hidden.chain(found).filter(|at| listed == 0 || !is_listed.contains(at));
+        self.ranked = members.into_iter().chain(others).collect();
 
         let providers = host.providers();
         self.cards = providers.iter().flat_map(|provider| provider.cards(text)).collect();
         self.cards.sort_by_key(|it| it.row.card.is_none());
         let cards = self.cards.partition_point(|it| it.row.card.is_some());
-        self.fallbacks = providers.iter().flat_map(|provider| provider.fallbacks(text)).collect();
+        self.fallbacks = catalogue.fallbacks.clone();
         vec![
             Section::of_cards(cards),
             Section::untitled(self.cards.len() - cards),
-            Section::titled("Results", self.ranked.len()),
+            Section::titled(section, listed),
+            Section::titled("Results", self.ranked.len() - listed),
             Section::titled("Use with…", self.fallbacks.len()),
         ]
+    }
+
+    /// Its title and its rows, as they are before anything is typed.
+    fn section_named(&self, name: &str) -> Option<(&'static str, Vec<usize>)> {
+        if name.eq_ignore_ascii_case(FAVORITES) {
+            return Some((FAVORITES, self.favorites.clone()));
+        }
+        let mut sections = self.catalogue.kinds.iter().map(|kind| kind.section);
+        let section = sections.find(|section| section.eq_ignore_ascii_case(name))?;
+        let mut members = self.catalogue.index.browse(&self.launcher.learned(), now());
+        members.retain(|at| self.catalogue.commands[*at].kind.section == section);
+        Some((section, members))
     }
 
     fn favorite(&self, place: usize) -> Option<&Rc<Command>> {
@@ -178,6 +206,9 @@ impl Screen for Root {
         let command = match self.at(index) {
             Found::Command(command) => command,
             Found::Offered(offered) => return offered.row.clone(),
+            Found::Fallback(it, _) => {
+                return Row { id: fallback_id(it), fields: Vec::new(), ..it.row() };
+            }
         };
         let host = &self.launcher.host;
         let mut row = Row {
@@ -194,6 +225,7 @@ impl Screen for Root {
         self.all().position(|found| match found {
             Found::Command(command) => command.id == id,
             Found::Offered(offered) => offered.row.id == id,
+            Found::Fallback(command, _) => fallback_id(command) == id,
         })
     }
 
@@ -201,6 +233,10 @@ impl Screen for Root {
         match index.map(|index| self.at(index)) {
             None => Vec::new(),
             Some(Found::Offered(offered)) => offered.actions.clone(),
+            Some(Found::Fallback(_, place)) => {
+                let shown = self.fallbacks.iter().map(|at| &self.catalogue.commands[*at]);
+                fallbacks::actions(&Vec::from_iter(shown), place)
+            }
             Some(Found::Command(command)) => {
                 let place = self.place_among_favorites(command);
                 let neighbours = [-1, 1].map(|step| {

@@ -25,17 +25,13 @@ impl Provider for Extras {
     }
 
     fn cards(&self, query: &str) -> Vec<Offered> {
-        offered("card", query == "maps")
+        let row = Row { id: "card".into(), ..Row::default() };
+        Vec::from_iter((query == "maps").then_some(Offered {
+            kind: "card",
+            row,
+            actions: Vec::new(),
+        }))
     }
-
-    fn fallbacks(&self, query: &str) -> Vec<Offered> {
-        offered("fallback", query == "maps")
-    }
-}
-
-fn offered(kind: &'static str, is_offered: bool) -> Vec<Offered> {
-    let row = Row { id: kind.into(), ..Row::default() };
-    is_offered.then_some(Offered { kind, row, actions: Vec::new() }).into_iter().collect()
 }
 
 struct Fixture {
@@ -54,7 +50,7 @@ impl Fixture {
     fn install(&self, titles: &[&str]) {
         let app = |title: &&str| {
             let mut app = Command::new(*title, *title, Effects::CHANGES, async |_| Ok(()));
-            app.kind = APP;
+            (app.kind, app.is_fallback) = (APP, title.starts_with("Try"));
             app
         };
         self.apps.replace(titles.iter().map(app).collect());
@@ -114,8 +110,31 @@ fn there_are_two_newcomers_and_five_suggestions_at_most() {
 
 #[test]
 fn cards_go_above_the_results_and_fallbacks_below() {
-    let fixture = Fixture::new("", &["Maps"]);
-    assert_eq!(fixture.shown("maps"), [": card", "Results: Maps", "Use with…: fallback"]);
+    let fixture = Fixture::new("", &["Maps", "Try"]);
+    assert_eq!(fixture.shown("maps"), [": card", "Results: Maps", "Use with…: fallback.Try"]);
+}
+
+#[test]
+fn the_settings_order_the_fallbacks_and_leave_some_out() {
+    for (config, wanted) in [
+        ("launcher.fallbacks = ['Try3', '*', 'Gone', 'Try1']", "Try3, Try2, Try1"),
+        ("launcher.fallbacks = ['Try2', 'Maps']", "Try2"),
+        ("commands.Try2.hidden = true", "Try1, Try3"),
+    ] {
+        let fixture = Fixture::new(config, &["Maps", "Try1", "Try2", "Try3"]);
+        assert_eq!(
+            fixture.shown("zzz").concat().replace("fallback.", ""),
+            format!("Use with…: {wanted}")
+        );
+    }
+}
+
+#[test]
+fn a_sections_name_lists_it() {
+    let fixture = Fixture::new("launcher.favorites = ['B']", &["B", "A", "Applications Menu"]);
+    assert_eq!(fixture.shown("applications "), ["Applications: A, Applications Menu, B"]);
+    assert_eq!(fixture.shown("application"), ["Results: Applications Menu"]);
+    assert_eq!(fixture.shown("Favorites"), ["Favorites: B"]);
 }
 
 #[test]

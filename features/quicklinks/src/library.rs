@@ -1,11 +1,11 @@
 //! The quicklinks of the config, as commands.
 
-use std::{cell::RefCell, rc::Rc};
+use std::rc::Rc;
 
 use deskhand_core::{
     Error, Host, Registration, Result, Service,
     chords::COPY_PATH,
-    command::{Args, Call, Caller, Command, CommandGroup, Effects, Kind},
+    command::{Args, Call, Caller, Command, Effects, Kind},
     form::Form,
     icon::{Icon, Symbol},
     screen::{Action, Input},
@@ -13,7 +13,7 @@ use deskhand_core::{
 };
 use deskhand_services::{
     Delivery,
-    collection::{self, Collection, Member},
+    collection::{Collection, Member, Members},
     opener, templates,
 };
 use serde_json::json;
@@ -36,8 +36,7 @@ const KIND: &Kind = &Kind {
 pub struct Library {
     pub host: Host,
     /// In the order of the config.
-    members: RefCell<Rc<[Member]>>,
-    group: CommandGroup,
+    members: Members,
     _following: Registration,
 }
 
@@ -45,8 +44,7 @@ impl Service for Library {
     fn start(host: &Host) -> Rc<Self> {
         let library = Rc::new_cyclic(|me| Self {
             host: host.clone(),
-            members: RefCell::default(),
-            group: host.command_group(),
+            members: Members::new(host),
             _following: host.config.changed.call(me, Self::reload),
         });
         library.reload();
@@ -56,8 +54,7 @@ impl Service for Library {
 
 impl Library {
     fn reload(&self) {
-        self.members.replace(self.host.config.get::<Quicklinks>().0.iter().map(member).collect());
-        self.group.replace(collection::enabled(&self.members()));
+        self.members.replace(self.host.config.get::<Quicklinks>().0.iter().map(member));
     }
 
     fn quicklink(&self, at: usize) -> Option<Quicklink> {
@@ -87,6 +84,7 @@ fn member(quicklink: &Quicklink) -> Member {
     command.icon = Some(Icon::chosen(icon).unwrap_or(symbol.into()));
     (command.kind, command.args, command.listed) =
         (KIND, templates::args_of(&link.template), quicklink.show_in_root);
+    command.is_fallback = !command.args.is_empty();
     let (is_enabled, is_pinned, source) =
         (quicklink.enabled, quicklink.pinned, link.written.clone());
     Member { command: command.into(), is_enabled, is_pinned, hint: hint.map(String::from), source }
@@ -123,7 +121,7 @@ impl Collection for Library {
     const SYMBOL: Symbol = Symbol::Link;
 
     fn members(&self) -> Rc<[Member]> {
-        self.members.borrow().clone()
+        self.members.get()
     }
 
     fn form(self: Rc<Self>, at: Option<usize>) -> Form {

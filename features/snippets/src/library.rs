@@ -11,7 +11,7 @@ use std::{
 use async_channel::Sender;
 use deskhand_core::{
     Error, Host, Registration, Result, Service,
-    command::{Command, CommandGroup, Effects, Kind},
+    command::{Command, Effects, Kind},
     form::Form,
     icon::Symbol,
     palette::Notice,
@@ -23,7 +23,7 @@ use deskhand_core::{
 use deskhand_key_engine::Keywords;
 use deskhand_services::{
     KeyStream, Listener,
-    collection::{self, Collection, Member},
+    collection::{Collection, Member, Members},
     templates::{args_of, too_large},
 };
 use deskhand_template::Template;
@@ -47,7 +47,7 @@ const KIND: &Kind = &Kind {
 pub struct Library {
     pub host: Host,
     shelf: RefCell<Rc<Shelf>>,
-    group: CommandGroup,
+    members: Members,
     changed: Sender<()>,
     /// So that an older reading never replaces a newer.
     reading: Lock,
@@ -61,7 +61,6 @@ pub struct Shelf {
     folder: PathBuf,
     pub snippets: Vec<Rc<Loaded>>,
     /// In the same order.
-    members: Rc<[Member]>,
     problems: Vec<Error>,
     _watch: Option<deskhand_desktop::Watch>,
 }
@@ -87,7 +86,7 @@ impl Service for Library {
             Self {
                 host: host.clone(),
                 shelf: RefCell::default(),
-                group: host.command_group(),
+                members: Members::new(host),
                 changed,
                 reading: Lock::default(),
                 listening: RefCell::default(),
@@ -146,21 +145,15 @@ impl Library {
             return;
         };
         let snippets: Vec<_> = loaded.into_iter().map(Rc::new).collect();
-        let members: Rc<[_]> = snippets.iter().map(member).collect();
+        let members = Vec::from_iter(snippets.iter().map(member));
         if let ([first, rest @ ..], true) = (&problems[..], problems != self.shelf().problems) {
             problems.iter().for_each(|problem| tracing::warn!("{problem}"));
             let count =
                 if rest.is_empty() { String::new() } else { format!(" (1 of {})", problems.len()) };
             self.host.palette().notify(Notice::failure(format!("{first}{count}")));
         }
-        self.shelf.replace(Rc::new(Shelf {
-            folder,
-            snippets,
-            members: members.clone(),
-            problems,
-            _watch,
-        }));
-        self.group.replace(collection::enabled(&members));
+        self.shelf.replace(Rc::new(Shelf { folder, snippets, problems, _watch }));
+        self.members.replace(members);
         self.listen();
     }
 
@@ -269,7 +262,7 @@ impl Collection for Library {
     const SYMBOL: Symbol = Symbol::TextCursorInput;
 
     fn members(&self) -> Rc<[Member]> {
-        self.shelf().members.clone()
+        self.members.get()
     }
 
     fn form(self: Rc<Self>, at: Option<usize>) -> Form {
@@ -279,7 +272,7 @@ impl Collection for Library {
 
     fn actions(self: Rc<Self>, at: usize) -> Vec<Action> {
         let shelf = self.shelf();
-        inserting::actions(&shelf.snippets[at], &shelf.members[at].command)
+        inserting::actions(&shelf.snippets[at], &self.members()[at].command)
     }
 
     async fn set_pinned(&self, id: &str, is_pinned: bool) -> Result<()> {

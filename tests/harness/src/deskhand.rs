@@ -47,8 +47,13 @@ pub struct Row {
 }
 
 impl PaletteState {
+    /// Without the fallbacks, which every query at the root has.
     pub fn titles(&self) -> Vec<&str> {
-        self.rows.iter().map(|row| row.title.as_str()).collect()
+        self.rows
+            .iter()
+            .filter(|row| !row.id.starts_with("fallback."))
+            .map(|row| row.title.as_str())
+            .collect()
     }
 }
 

@@ -76,7 +76,7 @@ pub(super) async fn confirm(call: &Call) -> Result<()> {
     if !call.command.effects.contains(Effects::DESTROYS) {
         return Ok(());
     }
-    call.confirm(format!("{}?", call.command.title), "This cannot be undone.", "Continue").await
+    call.confirm(format!("{}?", call.command.title), call.command.warning, "Continue").await
 }
 
 fn describe(args: &Args) -> String {

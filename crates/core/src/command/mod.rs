@@ -82,6 +82,10 @@ pub struct Command {
     pub linkable: bool,
     /// Whether it fills up the suggestions of a new user.
     pub suggested: bool,
+    /// Whether it is offered below the results of any query, which becomes its first argument.
+    pub is_fallback: bool,
+    /// What the question says, if it [destroys](Effects::DESTROYS) something.
+    pub warning: &'static str,
     /// What SpacialShell's socket calls it, so that scripts for that one work.
     pub verb: Option<&'static str>,
     /// A feature's fixed command exists only on a desktop that can serve it.
@@ -111,6 +115,8 @@ impl Command {
             listed: true,
             linkable: true,
             suggested: false,
+            is_fallback: false,
+            warning: "This cannot be undone.",
             verb: None,
             served: |_| true,
             handler: Rc::new(move |call| {
@@ -126,6 +132,11 @@ impl Command {
 
     pub fn keywords(self, words: &[&str]) -> Self {
         Self { keywords: words.iter().map(|word| (*word).into()).collect(), ..self }
+    }
+
+    pub fn also(mut self, name: &str) -> Self {
+        self.alternates.push(name.into());
+        self
     }
 
     pub fn arg(mut self, arg: Arg) -> Self {
@@ -152,6 +163,14 @@ impl Command {
 
     pub fn suggested(self) -> Self {
         Self { suggested: true, ..self }
+    }
+
+    pub fn fallback(self) -> Self {
+        Self { is_fallback: true, ..self }
+    }
+
+    pub fn destroys(self, warning: &'static str) -> Self {
+        Self { effects: self.effects | Effects::DESTROYS, warning, ..self }
     }
 
     pub fn served_if(self, served: fn(&Desktop) -> bool) -> Self {

@@ -1,6 +1,7 @@
 //! A scripted desktop for tests that need no display. Its fields are the script and the record.
 
 mod desk;
+mod services;
 
 use std::{
     cell::{Cell, RefCell},
@@ -88,6 +89,8 @@ impl FakeDesktop {
             appearance: self.applications.clone(),
             accessibility: self.clone(),
             controls: self.applications.clone(),
+            files: Arc::new(services::Absent),
+            system: Arc::new(services::Absent),
             login: self.applications.clone(),
             input_method: self.applications.clone(),
         }

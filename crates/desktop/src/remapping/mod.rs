@@ -26,6 +26,11 @@ pub trait Remapping {
 
     /// Only meaningful while it is followed.
     fn context(&self) -> KeyContext;
+
+    /// Whether something like a locker has the screen and the keyboard now. It needs no `follow`.
+    fn finds_locker(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

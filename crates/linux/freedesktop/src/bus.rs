@@ -25,6 +25,8 @@ use crate::environment::Environment;
 pub const BUS_TIMEOUT: Duration = Duration::from_secs(2);
 /// A service may have to start a program before it answers.
 pub const CALL_TIMEOUT: Duration = Duration::from_secs(5);
+/// For one that may ask for a password, or write to a slow disk.
+pub const SLOW_CALL_TIMEOUT: Duration = Duration::from_secs(600);
 
 pub const DAEMON: &str = "org.freedesktop.DBus";
 const DAEMON_PATH: &str = "/org/freedesktop/DBus";
@@ -126,10 +128,19 @@ impl<'a> Object<'a> {
         method: &str,
         arguments: &(impl Serialize + DynamicType),
     ) -> zbus::Result<T> {
+        self.call_within(CALL_TIMEOUT, method, arguments).await
+    }
+
+    pub async fn call_within<T: DeserializeOwned + zvariant::Type>(
+        self,
+        limit: Duration,
+        method: &str,
+        arguments: &(impl Serialize + DynamicType),
+    ) -> zbus::Result<T> {
         let Self { bus, owner, path, interface } = self;
         let call = bus.call_method(Some(owner), path, Some(interface), method, arguments);
         let late = || zbus::Error::Failure("it does not answer".into());
-        within(CALL_TIMEOUT, call).await.ok_or_else(late)??.body().deserialize()
+        within(limit, call).await.ok_or_else(late)??.body().deserialize()
     }
 
     pub async fn property(self, name: &str) -> zbus::Result<zvariant::OwnedValue> {

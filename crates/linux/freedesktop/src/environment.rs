@@ -52,7 +52,7 @@ impl Environment {
     /// The most important first. Flatpak and Snap add their exports to `XDG_DATA_DIRS` from a login
     /// shell's profile, which many sessions never read.
     pub fn data_folders(&self) -> Vec<PathBuf> {
-        let user = self.user_folder("XDG_DATA_HOME", ".local/share");
+        let user = self.user_data_folder();
         let user_flatpak =
             self.folder("FLATPAK_USER_DIR").or_else(|| Some(user.as_ref()?.join("flatpak")));
         let system_flatpak = self.folder("FLATPAK_SYSTEM_DIR").unwrap_or("/var/lib/flatpak".into());
@@ -62,6 +62,10 @@ impl Environment {
             .chain(exports.map(|installation| installation.join("exports/share")))
             .chain([PathBuf::from("/var/lib/snapd/desktop")]);
         without_repeats(all)
+    }
+
+    pub fn user_data_folder(&self) -> Option<PathBuf> {
+        self.user_folder("XDG_DATA_HOME", ".local/share")
     }
 
     pub fn user_config_folder(&self) -> Option<PathBuf> {

@@ -14,16 +14,20 @@ use std::{
 /// The largest desktop entries in distributions have about 50 KB.
 const MAX_BYTES: u64 = 1 << 20;
 
-/// Replaces `bytes` with a file's contents. It never waits for a FIFO or a device.
 pub fn read_into(path: &Path, bytes: &mut Vec<u8>) -> io::Result<Metadata> {
+    read_up_to(path, MAX_BYTES, bytes)
+}
+
+/// Replaces `bytes` with a file's contents. It never waits for a FIFO or a device.
+pub fn read_up_to(path: &Path, limit: u64, bytes: &mut Vec<u8>) -> io::Result<Metadata> {
     let flags = libc::O_NONBLOCK | libc::O_NOCTTY;
     let mut file = OpenOptions::new().read(true).custom_flags(flags).open(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
-    if metadata.len() > MAX_BYTES {
-        return Err(io::Error::other("it is larger than 1 MB"));
+    if metadata.len() > limit {
+        return Err(io::Error::other(format!("it is larger than {} MB", limit >> 20)));
     }
     bytes.resize(metadata.len() as usize, 0);
     file.read_exact(bytes)?;

@@ -7,18 +7,20 @@ mod bus;
 mod controls;
 mod entries;
 mod environment;
+mod files;
 mod icons;
 mod input_method;
 mod keyfile;
 mod launch;
 mod login;
+mod system;
 mod task;
 mod terminals;
 mod watch;
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
-use deskhand_desktop::{Appearance, Applications, Controls, InputMethod, Login};
+use deskhand_desktop::{Appearance, Applications, Controls, Files, InputMethod, Login, System};
 
 use crate::{bus::Bus, environment::Environment};
 
@@ -36,6 +38,16 @@ pub fn appearance() -> Arc<dyn Appearance> {
 
 /// The controls of the programs in the session that this process is in.
 pub fn controls() -> Arc<dyn Controls> {
+    Arc::new(THIS_SESSION.clone())
+}
+
+/// The files of the user that this process runs as.
+pub fn files() -> Arc<dyn Files> {
+    Arc::new(THIS_SESSION.clone())
+}
+
+/// The services of the machine and the session that this process is in.
+pub fn system() -> Arc<dyn System> {
     Arc::new(THIS_SESSION.clone())
 }
 
@@ -57,6 +69,7 @@ pub struct Session {
     bus: Arc<Bus>,
     accessibility: Arc<OnceLock<Bus>>,
     input_method: Arc<input_method::Shared>,
+    last_player: Arc<Mutex<String>>,
 }
 
 impl Session {
@@ -72,6 +85,7 @@ impl Session {
             environment: Arc::new(environment),
             accessibility: Arc::default(),
             input_method: Arc::default(),
+            last_player: Arc::default(),
         }
     }
 

@@ -78,6 +78,15 @@ impl Windows for Wayland {
         self.request(window, Request::Close)
     }
 
+    fn toggle_desktop(&self) -> Result<()> {
+        let unsupported = || {
+            Error::Unsupported(
+                "This compositor cannot show the desktop. Go to an empty workspace".into(),
+            )
+        };
+        self.state.borrow_mut().sway.as_mut().ok_or_else(unsupported)?.toggle_desktop()
+    }
+
     fn activation_token(&self) -> Pending<Option<String>> {
         let mut state = self.state.borrow_mut();
         let reserved = state.reserved_token.take().filter(|(_, at)| at.elapsed() < TOKEN_LIFE);

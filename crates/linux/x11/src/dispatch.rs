@@ -19,6 +19,10 @@ use crate::{
 };
 
 impl Connection for X11 {
+    fn switch_screens_off(&self) -> Result<()> {
+        self.force_screens_off().map_err(failed)
+    }
+
     fn name(&self) -> &'static str {
         "x11"
     }

@@ -1,11 +1,13 @@
-//! Where a surface opens.
+//! The monitors: where a surface opens, and their power.
 
 use deskhand_desktop::{Backdrop, Rect};
 use x11rb::{
     NONE,
+    connection::RequestConnection,
     protocol::{
+        dpms::{self, ConnectionExt as _, DPMSMode},
         randr::ConnectionExt as _,
-        xproto::{AtomEnum, ConnectionExt as _},
+        xproto::{AtomEnum, ConnectionExt as _, ScreenSaver},
     },
 };
 
@@ -23,6 +25,19 @@ pub struct Monitor {
 }
 
 impl X11 {
+    pub fn force_screens_off(&self) -> XResult<()> {
+        let connection = &self.server.connection;
+        if connection.extension_information(dpms::X11_EXTENSION_NAME)?.is_none() {
+            return Ok(connection.force_screen_saver(ScreenSaver::ACTIVE)?.check()?);
+        }
+        // Whoever has disabled DPMS wants no timeouts, which enabling it would bring back.
+        if !connection.dpms_info()?.reply()?.state {
+            connection.dpms_set_timeouts(0, 0, 0)?;
+            connection.dpms_enable()?;
+        }
+        Ok(connection.dpms_force_level(DPMSMode::OFF)?.check()?)
+    }
+
     /// Asked anew for each opening, in one round trip, so that nothing has to be watched meanwhile.
     pub fn monitor(&self) -> XResult<Monitor> {
         let (server, atoms, root) = (&self.server, &self.server.atoms, self.server.root);

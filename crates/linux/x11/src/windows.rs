@@ -105,6 +105,22 @@ impl Windows for X11 {
         server.request(self.managed(id)?, server.atoms._NET_CLOSE_WINDOW, data).map_err(failed)
     }
 
+    fn toggle_desktop(&self) -> Result<()> {
+        let (server, showing) = (&self.server, self.server.atoms._NET_SHOWING_DESKTOP);
+        if !server
+            .ask(server.root, server.atoms._NET_SUPPORTED)
+            .map_err(failed)?
+            .numbers()
+            .contains(&showing)
+        {
+            return Err(Error::Unsupported(
+                "This window manager cannot show the desktop. Go to an empty workspace".into(),
+            ));
+        }
+        let is_shown = server.ask(server.root, showing).map_err(failed)?.number() == Some(1);
+        server.request(server.root, showing, [(!is_shown).into(), 0, 0, 0, 0]).map_err(failed)
+    }
+
     /// A startup id, whose time tells the window manager that the user has just asked for the app.
     fn activation_token(&self) -> Pending<Option<String>> {
         self.recent.borrow_mut().tokens_made += 1;

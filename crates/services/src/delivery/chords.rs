@@ -1,6 +1,6 @@
 //! Which keys copy and paste in which app.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::LazyLock};
 
 use deskhand_core::{
     Host,
@@ -17,14 +17,17 @@ use crate::{AppIndex, AppList};
 const SHIFT_INSERT: Chord = shift(Key::Insert);
 
 /// These take Ctrl+Shift+C for Ctrl+C, and Ctrl+Shift+V for Ctrl+V.
-const OLD_TERMINALS: &[&str] = &["xterm|uxterm|koi8rxterm|lxterm|rxvt*|urxvt*|mlterm"];
+static OLD_TERMINALS: LazyLock<AppList> =
+    LazyLock::new(|| AppList::of(&["xterm|uxterm|koi8rxterm|lxterm|rxvt*|urxvt*|mlterm"]));
 
 /// Those whose desktop entry says so are known too.
-const TERMINALS: &[&str] = &[
-    "*terminal|*terminal-server|*console|*konsole|kgx|*ptyxis|*ghostty|*wezterm*|*tilix|*blackbox",
-    "foot|footclient|kitty|alacritty|st|st-256color|rio|*contour|sakura|terminator|terminology",
-    "tilda|guake|*yakuake|cool-retro-term|*cosmicterm|cosmic-term|*warp|tabby|hyper",
-];
+static TERMINALS: LazyLock<AppList> = LazyLock::new(|| {
+    AppList::of(&[
+        "*terminal|*terminal-server|*console|*konsole|kgx|*ptyxis|*ghostty|*wezterm*|*tilix|*blackbox",
+        "foot|footclient|kitty|alacritty|st|st-256color|rio|*contour|sakura|terminator|terminology",
+        "tilda|guake|*yakuake|cool-retro-term|*cosmicterm|cosmic-term|*warp|tabby|hyper",
+    ])
+});
 
 /// The chord that pastes, by the apps that it is for.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -64,7 +67,7 @@ pub struct PasteChord {
 pub fn to_paste(host: &Host, app: &Focus, offer: &Offer) -> PasteChord {
     let PasteKeys(chosen) = &host.config.get::<Pasting>().paste_keys;
     let chosen = chosen.iter().find(|(apps, _)| apps.has(app)).map(|it| it.1);
-    let is_old = AppList::of(&[OLD_TERMINALS, &["emacs*"]].concat()).has(app);
+    let is_old = OLD_TERMINALS.has(app) || AppList::of(&["emacs*"]).has(app);
     let is_terminal = is_old || is_terminal(host, app);
     // Under a Cyrillic or Greek layout, only some apps know the key of V. File managers and image editors
     // know no other.
@@ -86,8 +89,8 @@ pub fn to_paste(host: &Host, app: &Focus, offer: &Offer) -> PasteChord {
 /// Never Ctrl+C, which would end a job in a terminal that we do not know. For the same reason, what a
 /// desktop entry says is not enough here.
 pub fn to_copy(app: &Focus) -> Option<Chord> {
-    match AppList::of(TERMINALS).has(app) {
-        _ if AppList::of(OLD_TERMINALS).has(app) => None,
+    match TERMINALS.has(app) {
+        _ if OLD_TERMINALS.has(app) => None,
         true => Some(ctrl_shift(Key::Char('c'))),
         false => Some(ctrl(Key::Insert)),
     }
@@ -95,7 +98,8 @@ pub fn to_copy(app: &Focus) -> Option<Chord> {
 
 pub fn is_terminal(host: &Host, app: &Focus) -> bool {
     let entry = || host.service::<AppIndex>().of_class(app.names.first()?, None);
-    AppList::of(&[TERMINALS, OLD_TERMINALS].concat()).has(app)
+    TERMINALS.has(app)
+        || OLD_TERMINALS.has(app)
         || entry().is_some_and(|it| it.category == Some(Category::Terminal))
 }
 

@@ -3,13 +3,14 @@
 use std::{
     ffi::OsStr,
     io::{self, Cursor, Read, Write},
-    os::unix::ffi::OsStrExt,
+    os::unix::{ffi::OsStrExt, process::CommandExt},
+    process::Command,
 };
 
 use deskhand_desktop::Size;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgba, Rgba32FImage, imageops};
 use resvg::{tiny_skia, usvg};
-use rustix::process::{Resource, Rlimit, setrlimit};
+use rustix::process::{Resource, Rlimit, Signal, set_parent_process_death_signal, setrlimit};
 
 use super::Task;
 
@@ -32,7 +33,9 @@ pub fn serve_as_rasteriser() -> io::Result<()> {
             (|| std::fs::read(OsStr::from_bytes(&subject)).ok(), Size { width, height });
         let answer = match [Task::Icon, Task::Fit, Task::Grey, Task::Png].get(task as usize) {
             Some(Task::Icon) => file().and_then(|bytes| icon(&bytes, room)),
-            Some(Task::Fit) => file().and_then(|bytes| fit(&bytes, room)),
+            Some(Task::Fit) => first_page(OsStr::from_bytes(&subject), room)
+                .or_else(file)
+                .and_then(|bytes| fit(&bytes, room)),
             Some(Task::Grey) => file().and_then(|bytes| grey(&bytes, width)),
             _ => png(&subject),
         };
@@ -57,6 +60,23 @@ fn icon(bytes: &[u8], room: Size) -> Answer {
         .or_else(|| draw_vector(bytes, room))
         .filter(|it| it.iter().any(|byte| *byte != 0))?;
     Some((room, rgba))
+}
+
+/// The first page of a PDF, as a PNG.
+fn first_page(file: &OsStr, room: Size) -> Option<Vec<u8>> {
+    let mut start = [0; 5];
+    std::fs::File::open(file)
+        .and_then(|mut it| it.read_exact(&mut start))
+        .ok()
+        .filter(|()| &start == b"%PDF-")?;
+    let mut poppler = Command::new("pdftoppm");
+    poppler
+        .args(["-png", "-singlefile", "-scale-to", &room.width.max(room.height).to_string()])
+        .arg(file);
+    let end_with_us = || Ok(set_parent_process_death_signal(Some(Signal::KILL))?);
+    // SAFETY: that is one system call, which is safe between fork and exec.
+    unsafe { poppler.pre_exec(end_with_us) };
+    Some(poppler.output().ok()?.stdout)
 }
 
 fn fit(bytes: &[u8], room: Size) -> Answer {

@@ -1,4 +1,4 @@
-//! The pill at the bottom of the screen.
+//! The pill at the bottom of the screen, and the volume box that takes its place.
 
 use std::time::Duration;
 
@@ -7,16 +7,18 @@ use deskhand_core::{
     palette::{Notice, Tone},
     tasks::Task,
 };
-use deskhand_desktop::{Anchor, Result};
+use deskhand_desktop::{Anchor, Result, Volume};
 use iced_core::{Length, Padding, Size};
 
 use crate::{
     panel::{Form, Ground, Panel},
     theme::{Theme, text_size},
-    widgets::{Flex, Label, row, symbol},
+    widgets::{Flex, Label, column, label, row, symbol},
 };
 
 const MAX_WIDTH: f32 = 420.0;
+const VOLUME_BOX: Size = Size::new(200.0, 100.0);
+const GAUGE_WIDTH: f32 = 160.0;
 
 pub struct Pill {
     pub panel: Panel<()>,
@@ -26,7 +28,10 @@ pub struct Pill {
 
 /// A long message stays until it can have been read.
 pub fn lifetime(notice: &Notice) -> Duration {
-    Duration::from_millis((notice.text.chars().count() as u64 * 50).clamp(2400, 8000))
+    Duration::from_millis(match notice.tone {
+        Tone::Volume(_) => 1600,
+        _ => (notice.text.chars().count() as u64 * 50).clamp(2400, 8000),
+    })
 }
 
 impl Pill {
@@ -34,7 +39,8 @@ impl Pill {
         // The monitor may have another scale than the last, at which the text is a little wider.
         const SLACK: f32 = 4.0;
         let size = self.panel.measure(view(&notice, theme).into(), MAX_WIDTH - SLACK, zoom);
-        let size = Size::new(size.width + SLACK, size.height);
+        let is_box = matches!(notice.tone, Tone::Volume(_));
+        let size = if is_box { VOLUME_BOX } else { Size::new(size.width + SLACK, size.height) };
         self.shown = Some((notice, expiry));
         self.panel.show(Form {
             size,
@@ -66,10 +72,32 @@ fn view(notice: &Notice, theme: Theme) -> Flex<()> {
         Tone::Neutral => (Symbol::Info, theme.secondary()),
         Tone::Success => (Symbol::CircleCheck, Theme::SUCCESS),
         Tone::Failure => (Symbol::CircleAlert, Theme::FAILURE),
+        Tone::Volume(volume) => return volume_box(volume, &notice.text, theme),
     };
     row()
         .padding(Padding::new(11.0).left(14.0).right(14.0))
         .spacing(8.0)
         .push(symbol(drawing, 16.0, color))
         .push(Label::wrapped(&notice.text, text_size::SMALL, theme.text(), 4))
+}
+
+fn volume_box(Volume { percent, muted }: Volume, text: &str, theme: Theme) -> Flex<()> {
+    let drawing = match percent {
+        _ if muted => Symbol::VolumeX,
+        0 => Symbol::Volume,
+        1..50 => Symbol::Volume1,
+        _ => Symbol::Volume2,
+    };
+    let bar = |width: f32, color| row().width(width).height(6).plate(color, 3.0);
+    let level = (GAUGE_WIDTH * percent.min(100) as f32 / 100.0).ceil();
+    let level =
+        (percent > 0).then(|| bar(level.max(6.0), if muted { theme.hint() } else { theme.text() }));
+    let line = || row().width(Length::Fill).centred();
+    column()
+        .width(VOLUME_BOX.width)
+        .padding([14, 0])
+        .spacing(8.0)
+        .push(line().push(symbol(drawing, 28.0, theme.text())))
+        .push(line().push(label(text, text_size::SMALL, theme.text())))
+        .push(line().push(bar(GAUGE_WIDTH, theme.selection()).extend(level)))
 }

@@ -9,6 +9,8 @@ use std::thread;
 use pattern::{Class, Pattern};
 use store::Store;
 
+use crate::text::cell::letters_of;
+
 /// The bytes of a query that count.
 const MAX_QUERY: usize = 1024;
 /// Fewer lines than this are not worth a thread.
@@ -119,7 +121,7 @@ impl Lines {
     /// Gives the hits from `first` on their class, and drops those that do not match.
     fn classify(&mut self, first: usize, query: &[u8]) {
         const MISS: Class = Class::MAX;
-        let (pattern, letters) = (Pattern::new(query, self.matching), store::letters(query));
+        let (pattern, letters) = (Pattern::new(query, self.matching), letters_of(query));
         let store = &self.store;
         let classify = |hits: &mut [Hit]| {
             for hit in hits {

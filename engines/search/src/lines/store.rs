@@ -1,7 +1,7 @@
 //! Lines of bytes in one buffer, each with the form of it that is searched.
 
 use super::Case;
-use crate::text::cell::{Letters, letter_bit};
+use crate::text::cell::{Letters, letters_of};
 use crate::text::fold::fold_bytes;
 
 /// Lines that would take the buffer past this size are dropped.
@@ -70,7 +70,7 @@ impl Store {
             start: start as u32,
             key_start: key_start as u32,
             key_end: self.bytes.len() as u32,
-            letters: letters(&self.bytes[key_start..]),
+            letters: letters_of(&self.bytes[key_start..]),
         });
     }
 
@@ -106,17 +106,4 @@ fn push_key(text: &[u8], case: Case, key: &mut Vec<u8>) {
         Case::Insensitive if text.is_ascii() => key.extend(text.iter().map(u8::to_ascii_lowercase)),
         Case::Insensitive => fold_bytes(text, key),
     }
-}
-
-pub fn letters(key: &[u8]) -> Letters {
-    const OF_BYTE: [Letters; 256] = {
-        let mut table = [0; 256];
-        let mut byte = 0;
-        while byte < table.len() {
-            table[byte] = letter_bit((byte as u8).to_ascii_lowercase() as char);
-            byte += 1;
-        }
-        table
-    };
-    key.iter().fold(0, |letters, &byte| letters | OF_BYTE[usize::from(byte)])
 }

@@ -57,3 +57,18 @@ pub const fn letter_bit(c: char) -> Letters {
         _ => 1 << (28 + c as u32 % 4),
     }
 }
+
+/// Of text in bytes, whatever the case of its ASCII letters.
+#[inline]
+pub fn letters_of(key: &[u8]) -> Letters {
+    const OF_BYTE: [Letters; 256] = {
+        let mut table = [0; 256];
+        let mut byte = 0;
+        while byte < table.len() {
+            table[byte] = letter_bit((byte as u8).to_ascii_lowercase() as char);
+            byte += 1;
+        }
+        table
+    };
+    key.iter().fold(0, |letters, &byte| letters | OF_BYTE[usize::from(byte)])
+}

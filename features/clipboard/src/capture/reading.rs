@@ -177,7 +177,7 @@ pub fn offer_again(contents: &[Content]) -> Option<Offer> {
             });
             let text = Vec::from_iter(files.iter().map(Content::text)).join(&b'\n');
             Some(
-                crate::entry::files_offer(&paths.collect::<Vec<PathBuf>>())
+                deskhand_desktop::Offer::files(&paths.collect::<Vec<PathBuf>>())
                     .with(Offer::TEXT, &text),
             )
         }

@@ -7,11 +7,10 @@ use deskhand_core::{
     preview::{Body, Preview},
     screen::Row,
 };
-use deskhand_services::{AppIndex, Pictures};
+use deskhand_services::{AppIndex, Pictures, recognize::color, words};
 use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
 
 use crate::{
-    color,
     entry::{Entry, Kind, is_picture},
     history::History,
 };
@@ -55,7 +54,7 @@ impl Looks {
         let (text, (width, height)) = (String::from_utf8_lossy(&entry.head), entry.pixels);
         let title = match entry.kind {
             Kind::Image => format!("Image ({width} × {height})"),
-            Kind::Skipped => format!("Not kept: over {}", size(entry.bytes)),
+            Kind::Skipped => format!("Not kept: over {}", words::size(entry.bytes.unsigned_abs())),
             Kind::File => text.trim_end_matches('/').rsplit('/').next().unwrap_or_default().into(),
             _ => {
                 let words = text.split_whitespace().flat_map(|word| [" ", word]).skip(1);
@@ -75,7 +74,7 @@ impl Looks {
         let body = self.body_of_file(entry).unwrap_or_else(|| match entry.kind {
             Kind::Skipped => Body::Message(
                 symbol(entry.kind),
-                format!("This copy was over {}. To keep such copies, raise max_item_mb under [clipboard].", size(entry.bytes)),
+                format!("This copy was over {}. To keep such copies, raise max_item_mb under [clipboard].", words::size(entry.bytes.unsigned_abs())),
             ),
             _ => {
                 let text = text();
@@ -90,17 +89,16 @@ impl Looks {
         };
         let source =
             self.apps.of_class(&entry.source, None).map_or(entry.source.clone(), |app| app.name);
-        let time = Timestamp::from_second(entry.copied)
-            .unwrap_or_default()
-            .to_zoned_datetime(self.zone.clone());
+        let time = Timestamp::from_second(entry.copied).unwrap_or_default();
         let facts = [
             Some(("Source", source)).filter(|(_, name)| !name.is_empty()),
             Some(("Type", kind)),
             match entry.file() {
                 Some(file) => Some(("Folder", file.parent().unwrap_or(file).display().to_string())),
-                None => (entry.kind != Kind::Skipped).then(|| ("Size", size(entry.bytes))),
+                None => (entry.kind != Kind::Skipped)
+                    .then(|| ("Size", words::size(entry.bytes.unsigned_abs()))),
             },
-            Some(("Copied", time.strftime("%-d %b %Y, %H:%M").to_string())),
+            Some(("Copied", words::moment(time, &self.zone))),
         ];
         Preview { body, facts: facts.into_iter().flatten().collect() }
     }
@@ -125,14 +123,4 @@ fn symbol(kind: Kind) -> Symbol {
         Kind::Email => Symbol::AtSign,
         Kind::Skipped => Symbol::Ban,
     }
-}
-
-fn size(bytes: i64) -> String {
-    match bytes {
-        1 => "1 byte".into(),
-        ..1024 => format!("{bytes} bytes"),
-        1024..0x10_0000 => format!("{:.1} KB", bytes as f64 / 1024.0),
-        _ => format!("{:.1} MB", bytes as f64 / 1024.0 / 1024.0),
-    }
-    .replace(".0 ", " ")
 }

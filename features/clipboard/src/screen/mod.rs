@@ -21,7 +21,7 @@ use self::{
 };
 use crate::{
     actions,
-    entry::{Entry, Kind, files_offer},
+    entry::{Entry, Kind},
     history::History,
     store::Search,
 };
@@ -191,7 +191,7 @@ impl Screen for HistoryScreen {
             self.history.read_within(TIME_TO_DRAG, move |store| store.content(id))??.offer(false);
         // Most apps take a picture only as a file.
         let file =
-            (entry.kind == Kind::Image).then(|| files_offer(&[self.history.image_file(id)]).0);
+            (entry.kind == Kind::Image).then(|| Offer::files(&[self.history.image_file(id)]).0);
         Some(Offer([forms, file.unwrap_or_default()].concat()))
     }
 

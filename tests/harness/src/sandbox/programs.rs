@@ -10,13 +10,16 @@ const HELPER_PATH: &str = "/usr/libexec:/usr/lib:/usr/lib/at-spi2-core:/usr/sbin
 /// The programs whose Debian package has another name.
 const PACKAGES: &[(&str, &[&str])] = &[
     ("at-spi2-core", &["at-spi-bus-launcher"]),
+    ("bubblewrap", &["bwrap"]),
     ("busybox-static", &["busybox"]),
     ("dbus-bin", &["dbus-send", "dbus-monitor"]),
     ("ibus", &["ibus-daemon"]),
     ("kmod", &["modprobe"]),
     ("libglib2.0-bin", &["gdbus", "gio", "gsettings"]),
+    ("plocate", &["updatedb.plocate"]),
     ("poppler-utils", &["pdftoppm", "pdftotext"]),
     ("procps", &["pgrep"]),
+    ("pulseaudio-utils", &["pactl"]),
     ("qemu-system-x86", &["qemu-system-x86_64"]),
     ("i3-wm", &["i3"]),
     ("suckless-tools", &["dmenu"]),

@@ -10,6 +10,7 @@ use async_io::Timer;
 use deskhand_desktop::{Appearance, Look, Watch};
 use futures_lite::future;
 
+pub use self::files::read as in_files;
 use self::portal::PortalSettings;
 use crate::{Session, environment::Environment, task, watch};
 

@@ -31,13 +31,13 @@ pub fn activate(bus: &Bus, launch: &Launch) -> Result<(), String> {
     }
 }
 
-pub fn show_in_file_manager(bus: &Bus, path: &Path) -> Result<(), String> {
+pub fn ask_file_manager(bus: &Bus, method: &str, item: &Path) -> Result<(), String> {
     let name = "org.freedesktop.FileManager1";
-    Service { bus, name, interface: name }.call("ShowItems", &(vec![uri(path)], ""))
+    Service { bus, name, interface: name }.call(method, &(vec![uri(item)], ""))
 }
 
 /// What is not an absolute path is taken to be a URI already.
-fn uri(item: &Path) -> String {
+pub fn uri(item: &Path) -> String {
     Url::from_file_path(item).map_or_else(|()| item.to_string_lossy().into_owned(), String::from)
 }
 

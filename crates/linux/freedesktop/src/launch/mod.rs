@@ -66,14 +66,22 @@ pub fn launch(session: &Session, launch: &Launch) -> Result<(), String> {
 pub fn reveal(session: &Session, path: &Path) -> Result<(), String> {
     let path = std::path::absolute(path).map_err(|error| error.to_string())?;
     path.symlink_metadata().map_err(|error| error.to_string())?;
-    if activation::show_in_file_manager(&session.bus, &path).is_ok() {
-        return Ok(());
-    }
+    activation::ask_file_manager(&session.bus, "ShowItems", &path)
+        .or_else(|_| open_folder(session, path.parent().unwrap_or(&path)))
+}
+
+pub fn show_folder(session: &Session, uri: &str) -> Result<(), String> {
+    activation::ask_file_manager(&session.bus, "ShowFolders", Path::new(uri))
+}
+
+pub fn open_folder(session: &Session, folder: &Path) -> Result<(), String> {
     if session.environment.find_program("xdg-open").is_none() {
         return Err("no file manager answered. Install one, and xdg-utils".into());
     }
-    let folder = path.parent().unwrap_or(&path).to_string_lossy().into_owned();
-    run(session, &["xdg-open".into(), folder])
+    run(
+        session,
+        &["xdg-open".into(), folder.to_str().map_or_else(|| activation::uri(folder), String::from)],
+    )
 }
 
 pub fn run(session: &Session, command: &[String]) -> Result<(), String> {

@@ -11,14 +11,16 @@ use rustix::fs::inotify::{self, CreateFlags, Reader, WatchFlags};
 use super::processes::{self, Owner};
 use crate::{bus::within, environment::Environment, watch};
 
-const LOCKERS: [&str; 4] = ["swaylock", "waylock", "gtklock", "hyprlock"];
+pub const WAYLAND_LOCKERS: [&str; 4] = ["swaylock", "waylock", "gtklock", "hyprlock"];
 /// A process gets its new name a little after the opening. These are the pauses between looks.
 const PAUSES_MS: [u64; 10] = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512];
 
 pub async fn follow(environment: &Environment, report: impl Fn(Presence)) {
     let Some(owner) = Owner::new(environment) else { return report(Presence::Here) };
-    let programs: Vec<PathBuf> =
-        environment.program_folders().flat_map(|it| LOCKERS.map(|name| it.join(name))).collect();
+    let programs: Vec<PathBuf> = environment
+        .program_folders()
+        .flat_map(|it| WAYLAND_LOCKERS.map(|name| it.join(name)))
+        .collect();
     let (cue, installed) = async_channel::bounded(1);
     let _installs = watch::start(
         {
@@ -44,11 +46,11 @@ pub async fn follow(environment: &Environment, report: impl Fn(Presence)) {
     };
     let look = async || {
         // A locker that forks and ends during one pass over the processes shows in the next.
-        let mut locker = owner.find(&LOCKERS);
+        let mut locker = owner.find(&WAYLAND_LOCKERS);
         while let Some(pid) = locker {
             report(Presence::Locked);
             processes::ended(pid).await;
-            locker = owner.find(&LOCKERS).or_else(|| owner.find(&LOCKERS));
+            locker = owner.find(&WAYLAND_LOCKERS).or_else(|| owner.find(&WAYLAND_LOCKERS));
         }
         report(Presence::Here);
     };

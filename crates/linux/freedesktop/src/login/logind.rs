@@ -12,15 +12,15 @@ use crate::{
     environment::Environment,
 };
 
-const LOGIND: &str = "org.freedesktop.login1";
-const PATH: &str = "/org/freedesktop/login1";
-const MANAGER: &str = "org.freedesktop.login1.Manager";
-const SESSION: &str = "org.freedesktop.login1.Session";
+pub const NAME: &str = "org.freedesktop.login1";
+pub const PATH: &str = "/org/freedesktop/login1";
+pub const MANAGER: &str = "org.freedesktop.login1.Manager";
+pub const SESSION: &str = "org.freedesktop.login1.Session";
 
 /// Where there is no logind, or it knows no session of ours, the virtual terminal stands in.
 pub async fn follow(environment: &Environment, report: impl Fn(Presence)) {
     if let Some(bus) = &Bus::system(environment).connect().await {
-        bus::with_each_owner(bus, LOGIND, async |owner| {
+        bus::with_each_owner(bus, NAME, async |owner| {
             if let Some(owner) = owner
                 && let Err(error) = follow_manager(environment, bus, owner, &report).await
             {
@@ -66,18 +66,25 @@ async fn follow_manager(
     Ok(())
 }
 
+pub async fn own_session(
+    environment: &Environment,
+    manager: Object<'_>,
+) -> zbus::Result<OwnedObjectPath> {
+    // Signals come only from the real path, never from that of `auto`.
+    let find = async |id: &str| manager.call::<OwnedObjectPath>("GetSession", &id).await;
+    match find(environment.text("XDG_SESSION_ID").unwrap_or("auto")).await {
+        Ok(path) => Ok(path),
+        // A terminal multiplexer or the user's service manager may hand on an earlier login's id.
+        Err(_) => find("auto").await,
+    }
+}
+
 async fn follow_session(
     environment: &Environment,
     manager: Object<'_>,
     report: impl Fn(Presence),
 ) -> zbus::Result<()> {
-    // Signals come only from the real path, never from that of `auto`.
-    let find = async |id: &str| manager.call::<OwnedObjectPath>("GetSession", &id).await;
-    let path = match find(environment.text("XDG_SESSION_ID").unwrap_or("auto")).await {
-        Ok(path) => path,
-        // A terminal multiplexer or the user's service manager may hand on an earlier login's id.
-        Err(_) => find("auto").await?,
-    };
+    let path = own_session(environment, manager).await?;
     let session = Object { path: &path, interface: SESSION, ..manager };
     let properties = Object { interface: bus::PROPERTIES, ..session };
     let mut changes = properties.signals("PropertiesChanged").await?;

@@ -1,7 +1,7 @@
 //! Whether the user is at the keyboard. No one source knows on every desktop, so all are asked.
 
 mod lockers;
-mod logind;
+pub mod logind;
 mod processes;
 mod screensaver;
 mod terminal;
@@ -12,6 +12,7 @@ use async_io::Timer;
 use deskhand_desktop::{Login, Presence, Watch};
 use futures_lite::future::{self, FutureExt};
 
+pub use self::lockers::WAYLAND_LOCKERS;
 use crate::{Session, task};
 
 /// How long the first report waits for slow sources. One that has yet to answer counts as locked.

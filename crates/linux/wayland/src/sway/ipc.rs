@@ -23,6 +23,7 @@ pub struct Kind(u32);
 
 impl Kind {
     const RUN_COMMAND: Self = Self(0);
+    pub const GET_WORKSPACES: Self = Self(1);
     pub const SUBSCRIBE: Self = Self(2);
     pub const GET_TREE: Self = Self(4);
     pub const GET_VERSION: Self = Self(7);

@@ -8,6 +8,9 @@ use crate::windows::Request;
 
 pub const SCRATCHPAD: &str = "__i3_scratch";
 
+/// sway has no desktop to show, so this empty workspace stands for one.
+const DESKTOP: &str = "Desktop";
+
 #[derive(Default)]
 pub struct Tree {
     /// `None` from a change until they are next needed.
@@ -110,6 +113,14 @@ impl Sway {
 
     pub fn focused(&self) -> Option<WindowId> {
         self.tree.focused
+    }
+
+    pub fn toggle_desktop(&mut self) -> Result<()> {
+        let workspaces: Vec<Node> = self.requests.ask(Kind::GET_WORKSPACES, "")?;
+        let is_shown =
+            workspaces.iter().any(|it| it.focused && it.name.as_deref() == Some(DESKTOP));
+        self.requests
+            .run(&format!("workspace {}", if is_shown { "back_and_forth" } else { DESKTOP }))
     }
 
     pub fn request(&mut self, id: WindowId, request: Request) -> Result<()> {

@@ -11,7 +11,10 @@ use x11rb::protocol::{
     xproto::{AtomEnum, ConnectionExt as _, EventMask, Window},
 };
 
-use super::{Port, locker::Locker};
+use super::{
+    Port,
+    locker::{Locker, is_grabbed},
+};
 use crate::{X11, server::XResult};
 
 #[derive(Default)]
@@ -35,6 +38,12 @@ impl Remapping for X11 {
         // The next `wait` reports a lost display.
         let _ = self.thaw_keyboard();
         self.layout().unwrap_or_default().into()
+    }
+
+    fn finds_locker(&self) -> bool {
+        let (server, mut locker) = (&self.server, Locker::default());
+        locker.look(server);
+        locker.is_there && is_grabbed(&server.connection, server.helper).unwrap_or(false)
     }
 
     fn follow(&self, interest: Interest) {

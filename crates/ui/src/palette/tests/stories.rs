@@ -4,10 +4,10 @@
 
 use deskhand_core::{
     icon::Symbol,
-    palette::{Banner, Heading, Notice},
+    palette::{Banner, Heading, Notice, Tone},
     screen::Card,
 };
-use deskhand_desktop::{Backdrop, Size};
+use deskhand_desktop::{Backdrop, Size, Volume};
 
 use super::*;
 use crate::{
@@ -111,6 +111,11 @@ stories! {
     notice: "", |it| {
         it.ui.hide();
         it.ui.notify(Notice::success("Copied"));
+    };
+    volume: "", |it| {
+        it.ui.hide();
+        let tone = Tone::Volume(Volume { percent: 65, muted: false });
+        it.ui.notify(Notice { tone, text: "Volume 65%".into() });
     };
     long_notice: "", |it| {
         it.ui.hide();

@@ -1,8 +1,11 @@
 //! A row that answers the query: what was asked at the left, and the answer at the right.
 
 use accesskit::Role;
-use deskhand_core::{icon::Symbol, screen::Card};
-use iced_core::Length;
+use deskhand_core::{
+    icon::{Icon, Symbol},
+    screen::{Card, Row},
+};
+use iced_core::{Color, Length};
 
 use super::Style;
 use crate::{
@@ -16,7 +19,7 @@ use crate::{
 const LONGEST_LARGE: usize = 24;
 
 pub fn view(
-    answer: &str,
+    Row { title: answer, icon, .. }: &Row,
     card: &Card,
     choice: Choice,
     is_hovered: bool,
@@ -54,10 +57,16 @@ pub fn view(
         .plate(style.tint(choice.selected, is_hovered), ROW_RADIUS)
         .target(Target::Row(choice.position), description)
         .push(half(&card.input, Some(card.input_badge)))
-        .push(symbol(
-            if card.badge.is_some() { Symbol::ArrowRight } else { Symbol::Info },
-            20.0,
-            theme.hint(),
-        ))
+        .push(match *icon {
+            Some(Icon::Color([red, green, blue, alpha])) => {
+                let color = Color::from_rgba8(red, green, blue, f32::from(alpha) / 255.0);
+                row().width(56).height(56).plate(color, 28.0).outline(theme.border())
+            }
+            _ => row().push(symbol(
+                if card.badge.is_some() { Symbol::ArrowRight } else { Symbol::Info },
+                20.0,
+                theme.hint(),
+            )),
+        })
         .push(half(answer, card.badge))
 }

@@ -49,7 +49,7 @@ pub fn view(
             IconLookup::Loading => row().into(),
             IconLookup::Missing => rows::message(
                 Symbol::ImageOff,
-                "This picture is damaged or too large to show",
+                "This cannot be shown. It may be damaged or too large",
                 theme,
             )
             .into(),

@@ -105,13 +105,7 @@ fn cell(model: &Model, front: &Visit, choice: Choice, style: Style<'_>) -> Flex<
 fn entry(model: &Model, data: &Row, choice: Choice, style: Style<'_>) -> Flex<Target> {
     let (theme, target) = (style.theme, Target::Row(choice.position));
     if let Some(card) = &data.card {
-        return super::card::view(
-            &data.title,
-            card,
-            choice,
-            model.pointer.hovered == Some(target),
-            style,
-        );
+        return super::card::view(data, card, choice, model.pointer.hovered == Some(target), style);
     }
     let alias = data.alias.as_deref().map(|alias| {
         let text = label(alias, text_size::KEYCAP, theme.secondary());

@@ -141,7 +141,11 @@ fn odd_names_links_pipes_and_closed_folders_leave_it_working() {
     select(session, &deskhand, "loop", "odd-loop");
     session.press("Ctrl-D");
     deskhand.wait_for_state(|state| state.rows.is_empty());
+    session.write(OsStr::from_bytes(b"odd caf\xe8"), "first");
     select(session, &deskhand, "caf", "odd caf\u{fffd}");
+    session.press("Down");
+    session.write("odd xcaf", "");
+    deskhand.wait_for_state(|state| state.rows.len() == 3);
     session.press("Enter");
     assert_eq!(
         opener.wait_for_launch().arguments,
@@ -198,7 +202,9 @@ fn full_a_mount_that_never_answers_holds_up_nothing_else() {
     });
     open_screen(&deskhand, "files.search");
     session.type_text("re");
-    deskhand.wait_for_state(|state| state.titles() == ["remote", "report"]);
+    deskhand.wait_for_state(|state| {
+        state.preview.as_ref().is_some_and(|it| it.contains("Mounted folder"))
+    });
     session.type_text("p");
     deskhand
         .wait_for_state(|state| state.preview.as_ref().is_some_and(|it| it.contains("0 bytes")));

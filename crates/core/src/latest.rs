@@ -2,7 +2,7 @@
 
 use std::{
     sync::mpsc::{self, Receiver, TryRecvError},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use crate::{
@@ -10,18 +10,22 @@ use crate::{
     tasks::{Task, on_worker},
 };
 
+type Timed<A> = (A, Duration);
+
 /// The answer to the last question. That to an earlier one never takes its place.
 pub struct Latest<Q, A> {
     host: Host,
     /// Most answers come at once, and waiting so long for one saves drawing a frame of old rows.
     patience: Duration,
     answered: Option<(Q, A)>,
-    open: Option<(Q, Receiver<A>, Task)>,
+    open: Option<(Q, Receiver<Timed<A>>, Task)>,
+    /// The last one took longer than that, and so will the next.
+    is_slow: bool,
 }
 
 impl<Q: PartialEq, A: Default + Send + 'static> Latest<Q, A> {
     pub fn new(host: &Host, patience: Duration) -> Self {
-        Self { host: host.clone(), patience, answered: None, open: None }
+        Self { host: host.clone(), patience, answered: None, open: None, is_slow: false }
     }
 
     /// Starts `work` unless this was the last question. The palette is refreshed for a late answer,
@@ -32,17 +36,14 @@ impl<Q: PartialEq, A: Default + Send + 'static> Latest<Q, A> {
         } else if let Some((_, answer, _)) = self.open.as_ref().filter(|open| open.0 == question) {
             match answer.try_recv() {
                 Err(TryRecvError::Empty) => {}
-                answer => {
-                    (self.answered, self.open) =
-                        (Some((question, answer.unwrap_or_default())), None)
-                }
+                answer => self.take(question, answer.unwrap_or_default()),
             }
         } else {
             let ((reply, answer), host) = (mpsc::channel(), self.host.clone());
-            let done = on_worker(move || drop(reply.send(work())));
-            if let Ok(answer) = answer.recv_timeout(self.patience) {
-                (self.answered, self.open) = (Some((question, answer)), None);
-                return;
+            let start = Instant::now();
+            let done = on_worker(move || drop(reply.send((work(), start.elapsed()))));
+            if let Ok(answer) = answer.recv_timeout(self.patience * u32::from(!self.is_slow)) {
+                return self.take(question, answer);
             }
             let refresh = self.host.tasks.spawn(async move {
                 done.await.unwrap_or_else(|error| host.report(&error));
@@ -50,6 +51,11 @@ impl<Q: PartialEq, A: Default + Send + 'static> Latest<Q, A> {
             });
             self.open = Some((question, answer, refresh));
         }
+    }
+
+    fn take(&mut self, question: Q, (answer, time): Timed<A>) {
+        (self.answered, self.open, self.is_slow) =
+            (Some((question, answer)), None, time > self.patience);
     }
 
     /// The last that came in, with its question.

@@ -29,7 +29,7 @@ pub trait Files: Send + Sync {
 
     fn trash(&self, path: &Path) -> Result<()>;
 
-    /// That of each disk. Gives the number of items that it held.
+    /// That of each local disk. Gives the number of items that it held.
     fn empty_trash(&self) -> Result<usize>;
 
     fn open_trash(&self) -> Result<()>;

@@ -5,6 +5,12 @@ use crate::Result;
 pub trait System: Send + Sync {
     fn request(&self, request: SessionRequest) -> Result<()>;
 
+    /// False in doubt, unlike a [`Presence`](crate::Presence).
+    fn is_locked(&self) -> bool;
+
+    /// The installed programs that lock the screen, the best first.
+    fn lockers(&self) -> Vec<String>;
+
     /// Tells the player that is playing, or else the last that did. `None` if none is running.
     fn tell_player(&self, request: PlayerRequest) -> Result<Option<Playback>>;
 
@@ -29,8 +35,6 @@ pub trait System: Send + Sync {
 pub enum SessionRequest {
     /// Asks whoever locks this session to do it. There may be nobody.
     Lock,
-    /// Runs a screen locker that is installed.
-    StartLocker,
     /// Where [`Connection::switch_screens_off`](crate::Connection::switch_screens_off) cannot.
     ScreensOff,
     Suspend,

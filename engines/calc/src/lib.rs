@@ -88,7 +88,7 @@ fn is_too_long(query: &str) -> bool {
 
 fn read(query: &str, context: &Context<'_>) -> Option<Card> {
     match time::evaluate(query, context) {
-        None if !time::has_iso_date(query) => expression::evaluate(query, context),
+        None if !time::has_date(query) => expression::evaluate(query, context),
         card => card,
     }
 }

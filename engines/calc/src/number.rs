@@ -40,6 +40,17 @@ pub fn rounded(value: f64) -> f64 {
     (denoised(2.0 * value) / 2.0).round()
 }
 
+/// One more than the largest exact one rounds back to that, and must not pass for it.
+pub fn from_integer(integer: u128) -> f64 {
+    (integer + u128::from(integer == (1 << 53) + 1)) as f64
+}
+
+pub fn product(a: f64, b: f64) -> f64 {
+    let product = a * b;
+    let is_rounded = product.abs() == LARGEST_EXACT && a.mul_add(b, -product) != 0.0;
+    if is_rounded { product + 2.0 * product.signum() } else { product }
+}
+
 /// What is left when fractions cancel, as in `0.1 + 0.2 - 0.3`, is zero.
 pub fn sum(a: f64, b: f64) -> f64 {
     let sum = a + b;
@@ -77,9 +88,9 @@ impl NumberFormat {
         self.localise(format_args!("{digits}"), true).map(|it| format!("{it}e{exponent}"))
     }
 
-    pub(crate) fn write_money(self, value: f64) -> Option<[String; 2]> {
+    pub(crate) fn write_money(self, value: f64, is_coin: bool) -> Option<[String; 2]> {
         let size = value.abs();
-        if size > 0.0 && size < 0.01 {
+        if size > 0.0 && size < if is_coin { 10.0 } else { 0.01 } {
             let write = || self.localise(format_args!("{value:.*}", decimals_for(size, 4)), true);
             return (size > 1e-20).then(write);
         }

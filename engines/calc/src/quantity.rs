@@ -65,6 +65,14 @@ impl Quantity {
         }
         let (own, unit) = as_alike(&self.unit, unit)
             .map_err(|[from, to]| format!("Cannot convert {from} to {to}"))?;
+        // A workday is eight hours of work, and no third of a day.
+        let is_workdays = |a: &Unit, b: &Unit| {
+            a.atom().is_some_and(|it| it.symbol == "workday")
+                && b.atom().is_some_and(|it| it.scale >= 86_400.0)
+        };
+        if is_workdays(&own, &unit) || is_workdays(&unit, &own) {
+            return Err(Stop::Silent);
+        }
         let zero = |unit: &Unit| unit.atom().map_or(0.0, |atom| atom.zero);
         let scaled = number::sum(self.amount, zero(&own)) * own.ratio_to(&unit, context)?;
         Ok(Self::new(
@@ -119,8 +127,11 @@ impl Quantity {
 
     /// Divides if `power` is -1.
     pub fn multiply(&self, other: &Self, power: i8, context: &Context<'_>) -> Outcome {
-        let mut amount =
-            if power < 0 { self.amount / other.amount } else { self.amount * other.amount };
+        let mut amount = if power < 0 {
+            self.amount / other.amount
+        } else {
+            number::product(self.amount, other.amount)
+        };
         if other.unit.is_none() || self.unit.is_none() && power > 0 {
             return Ok(Self::new(
                 amount,
@@ -165,7 +176,15 @@ impl Quantity {
     /// It stays as it is if its dimension has none.
     fn in_usual_unit(self, context: &Context<'_>) -> Outcome {
         let dimension = self.unit.dimension();
-        match dimension.usual_unit().or((dimension == Dimension::NONE).then(Unit::default)) {
+        let currency = self
+            .unit
+            .factors()
+            .find(|it| dimension == Dimension::MONEY && it.0.dimension == dimension && it.1 > 0);
+        match dimension
+            .usual_unit()
+            .or(currency.map(|it| it.0.into()))
+            .or((dimension == Dimension::NONE).then(Unit::default))
+        {
             Some(unit) => Ok(Self::new(self.amount * self.unit.ratio_to(&unit, context)?, unit)),
             None => Ok(self),
         }

@@ -35,7 +35,7 @@ fn web_address(text: &str) -> Option<Url> {
     if text.contains(char::is_whitespace) {
         return None;
     }
-    let host = recognize::bare_host(text);
+    let host = &*recognize::bare_host(text).to_ascii_lowercase();
     let scheme = match recognize::scheme(text) {
         Some(_) => "",
         // Such servers rarely have a certificate.
@@ -59,7 +59,7 @@ mod tests {
     #[test]
     fn addresses_open_and_what_only_has_a_dot_does_not() {
         for (typed, url) in [
-            ("example.org", "https://example.org/"),
+            ("Example.org", "https://example.org/"),
             ("example.org:8080/a?b=c", "https://example.org:8080/a?b=c"),
             ("docs.rs/serde", "https://docs.rs/serde"),
             ("www.example.pl", "https://www.example.pl/"),

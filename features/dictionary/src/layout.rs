@@ -6,6 +6,9 @@ const MARGIN: usize = 60;
 /// No terminal's line is longer.
 const WIDEST: usize = 80;
 
+/// Webster has it after every sense.
+const SOURCE_NOTE: &str = "[1913 Webster]";
+
 /// As FreeDict, Webster and StarDict's dictionaries write it on the first line.
 pub fn pronunciation(entry: &str) -> Option<&str> {
     let line = entry.lines().next()?.trim();
@@ -23,7 +26,7 @@ pub fn pronunciation(entry: &str) -> Option<&str> {
 /// Joins the lines of each paragraph, and drops the braces round words that have entries.
 pub fn reflowed(entry: &str) -> String {
     let (mut text, mut before) = (String::new(), "");
-    for line in entry.lines().map(str::trim_end) {
+    for line in entry.lines().map(str::trim_end).filter(|it| it.trim_start() != SOURCE_NOTE) {
         let (words, width) = (line.trim_start(), before.chars().count());
         let was_broken =
             width <= WIDEST && width + words.split(' ').next().unwrap_or_default().len() >= MARGIN;
@@ -33,6 +36,7 @@ pub fn reflowed(entry: &str) -> String {
             "" => "\n",
             _ if was_broken && is_indented && !starts_paragraph(words) => " ",
             _ if text.is_empty() => "",
+            _ if starts_sense(words) && !before.is_empty() => "\n\n",
             _ => "\n",
         };
         text.extend(words.chars().filter(|it| !matches!(it, '{' | '}')));
@@ -41,16 +45,17 @@ pub fn reflowed(entry: &str) -> String {
     text
 }
 
-/// Such as `2.`, `(b)`, `adj 1:`, a quoted example or `Note:`.
-fn starts_paragraph(line: &str) -> bool {
-    let is_number = |word: &str| {
-        word.strip_suffix(['.', ':']).is_some_and(|it| it.len() < 3 && it.parse::<u8>().is_ok())
-    };
+/// Such as `2.` or `adj 1:`.
+fn starts_sense(line: &str) -> bool {
     let mut words = line.split(' ');
-    let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-    is_number(first)
-        || second == "1:"
-        || matches!(first.as_bytes(), [b'(', b'a'..=b'z', b')'])
-        || ["Note:", "Syn:", "Synonym:", "Synonyms:", "see:", "[1913"].contains(&first)
+    let number = words.next().and_then(|word| word.strip_suffix(['.', ':']));
+    number.is_some_and(|it| it.len() < 3 && it.parse::<u8>().is_ok()) || words.next() == Some("1:")
+}
+
+/// A sense, `(b)`, a quoted example or a remark.
+fn starts_paragraph(line: &str) -> bool {
+    starts_sense(line)
+        || matches!(line.as_bytes(), [b'(', b'a'..=b'z', b')', ..])
+        || ["Note:", "Syn:", "Synonym:", "Synonyms:", "see:"].iter().any(|it| line.starts_with(it))
         || line.starts_with('"') && line.contains("\"  - ")
 }

@@ -54,10 +54,12 @@ async fn find(Call { host, args, .. }: Call) -> Result<Vec<Value>> {
             let (word, dictionary, sound) = (found.word, &found.book.title, layout::pronunciation(&text));
             Ok(json!({ "word": word, "dictionary": dictionary, "pronunciation": sound, "text": text }))
         });
-        match entries.collect::<Result<Vec<_>>>()? {
+        let (readable, damaged): (Vec<Result<_>>, Vec<_>) = entries.partition(Result::is_ok);
+        match (&readable[..], &damaged[..]) {
             _ if shelf.is_empty() => Err(Error::failed(NONE_INSTALLED)),
-            entries if entries.is_empty() => Err(Error::failed(unknown(&word))),
-            entries => Ok(entries),
+            ([], []) => Err(Error::failed(unknown(&word))),
+            ([], _) => damaged.into_iter().collect(),
+            _ => readable.into_iter().collect(),
         }
     };
     on_worker(find).await?

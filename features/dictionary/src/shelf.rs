@@ -98,24 +98,26 @@ impl Shelf {
         if key.is_empty() {
             return Vec::new();
         }
+        let stem_in_y =
+            key.strip_suffix(b"ies").or(key.strip_suffix(b"ied")).map(|it| [it, b"y"].concat());
+        let shared = stem_in_y.as_ref().map_or(key.len(), |it| it.len() - 1).min(SHORTEST_STEM);
         let mut matches = Vec::new();
         for (nth, book) in self.0.iter().enumerate() {
-            for (word, span) in
-                book.entries(|word| may_start_with(word, &key[..key.len().min(SHORTEST_STEM)]))
-            {
+            for (word, span) in book.entries(|word| may_start_with(word, &key[..shared])) {
                 let own = key_of(word);
                 let likeness = match key.strip_prefix(&own[..]).map(<[u8]>::len) {
                     Some(0) => Likeness::Same,
                     Some(ending @ ..=LONGEST_ENDING) if own.len() >= SHORTEST_STEM => {
                         Likeness::Stem(ending)
                     }
+                    _ if stem_in_y.as_ref() == Some(&own) => Likeness::Stem(0),
                     _ if own.starts_with(&key) => Likeness::Longer,
                     _ => continue,
                 };
                 let word = String::from_utf8_lossy(word);
-                let is_another =
-                    likeness != Likeness::Same || word.to_lowercase() != query.to_lowercase();
-                matches.push(((likeness, is_another, own, nth), word, span));
+                let lower_case = word.to_lowercase();
+                let is_another = likeness != Likeness::Same || lower_case != query.to_lowercase();
+                matches.push(((likeness, is_another, own, nth, lower_case), word, span));
             }
         }
         if matches.iter().any(|(order, ..)| order.0 == Likeness::Same) {
@@ -123,7 +125,7 @@ impl Shelf {
         }
         matches.sort_by(|a, b| a.0.cmp(&b.0));
         let rows = matches.chunk_by(|a, b| a.0 == b.0).take(MOST_ROWS).map(|run| {
-            let ((likeness, _, _, nth), word, _) = &run[0];
+            let ((likeness, _, _, nth, _), word, _) = &run[0];
             let mut spans = Vec::from_iter(run.iter().map(|it| it.2));
             spans.sort_by_key(|span| span.start);
             spans.dedup();
@@ -138,10 +140,10 @@ impl Shelf {
     }
 }
 
-/// Many of dictd's indexes leave out punctuation.
+/// Many of dictd's indexes leave out punctuation, and a hyphen may be a space or nothing.
 fn key_of(word: &[u8]) -> Vec<u8> {
     let mut key = folded(word);
-    key.retain(|byte| !b"-'.,".contains(byte));
+    key.retain(|byte| !b"-'., ".contains(byte));
     key
 }
 
@@ -150,7 +152,7 @@ fn key_of(word: &[u8]) -> Vec<u8> {
 fn may_start_with(word: &[u8], start: &[u8]) -> bool {
     let difference =
         word.iter().zip(start).find(|(own, wanted)| own.to_ascii_lowercase() != **wanted);
-    difference.is_none_or(|(own, _)| !own.is_ascii_alphanumeric() && !own.is_ascii_whitespace())
+    difference.is_none_or(|(own, _)| !own.is_ascii_alphanumeric() && *own != b'\t')
 }
 
 fn read_index(file: &Path) -> io::Result<Vec<u8>> {
@@ -232,6 +234,13 @@ impl Found {
                 .map_or_else(|| String::from_utf8_lossy(&entry).into(), |it| it.text(&entry));
             Ok(text.trim().to_owned())
         });
-        Ok(texts.collect::<Result<Vec<_>>>()?.join("\n\n"))
+        let mut texts = texts.collect::<Result<Vec<_>>>()?;
+        // Webster lists a word under each entry that has it in a phrase, too.
+        let key = key_of(self.word.as_bytes());
+        let heading = |text: &str| {
+            key_of(text.split(['\\', '/', '\n']).next().unwrap_or_default().as_bytes())
+        };
+        texts.sort_by_cached_key(|text| heading(text) != key);
+        Ok(texts.join("\n\n"))
     }
 }

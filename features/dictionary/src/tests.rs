@@ -39,9 +39,12 @@ fn wordnet_finds_words_stems_and_beginnings() {
     assert!(apple.is_exact && apple.book.title.starts_with("WordNet"));
     let shown = reflowed(&apple.text().unwrap());
     let senses = Vec::from_iter(shown.lines().map(|line| line.split(':').next().unwrap()));
-    assert_eq!(senses, ["apple", "n 1", "2"]);
+    assert_eq!(senses, ["apple", "", "n 1", "", "2"]);
     for (typed, word) in [
         ("apples", "apple"),
+        ("studies", "study"),
+        ("flies", "flies"),
+        ("well known", "well-known"),
         ("serendipi", "serendipitous"),
         ("café", "cafe"),
         ("oclock", "o'clock"),
@@ -116,6 +119,18 @@ fn stardict_has_typed_parts_synonyms_wide_offsets_and_packed_indexes() {
             ("Pets", "/kæt/\n\nA pet & friend\n2 < 3")
         );
     }
+}
+
+#[test]
+fn a_words_own_entry_comes_first_and_accents_keep_words_apart() {
+    let index = "book\tA\tJ\nbook\tJ\tJ\ncoté\tA\tB\ncôte\tB\tB\n";
+    let (_folder, shelf) =
+        made(&[("a.index", index.as_bytes()), ("a.dict", b"Bell \\b\\ Book \\k\\ ")]);
+    assert_eq!(first(&shelf, "book").text().unwrap(), "Book \\k\\\n\nBell \\b\\");
+    assert_eq!(
+        Vec::from_iter(shelf.search("côte").into_iter().map(|it| it.word)),
+        ["côte", "coté"]
+    );
 }
 
 #[test]

@@ -18,6 +18,9 @@ use deskhand_services::opener;
 
 use crate::index::Index;
 
+/// A sleeping disk has spun up by then.
+const PATIENCE: std::time::Duration = std::time::Duration::from_secs(10);
+
 pub fn of_file(path: &Path) -> Vec<Action> {
     let reveal = on(path, "Show in File Manager", opener::reveal);
     vec![
@@ -40,7 +43,10 @@ fn on(
 
 async fn open(host: &Host, path: PathBuf) -> Result<()> {
     let address = opener::address(&path);
-    if !on_worker(move || path.exists()).await? {
+    let exists = host.tasks.within(PATIENCE, on_worker(move || path.exists())).await;
+    if !exists
+        .ok_or_else(|| Error::failed("Its disk or server does not answer. Try again later"))??
+    {
         return Err(Error::failed("That file is missing. It may have been moved or deleted"));
     }
     opener::open(host, &address, None).await

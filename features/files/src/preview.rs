@@ -94,6 +94,13 @@ impl Previews {
 }
 
 fn inspect(path: &Path, files: &dyn Files, types: &FileTypes) -> Inspected {
+    // Merely passing over its row must not wait for a server, or mount it.
+    if files.mounts().iter().any(|mount| !mount.is_local && mount.point == path) {
+        return Inspected {
+            content: Content::Nothing,
+            facts: vec![("Type", "Mounted folder".into())],
+        };
+    }
     let Ok(found) = path.metadata().or_else(|_| path.symlink_metadata()) else {
         return Inspected::default();
     };

@@ -1,6 +1,10 @@
 //! The files in the palette, with a preview beside them.
 
-use std::{cell::RefCell, rc::Rc, time::Duration};
+use std::{
+    cell::RefCell,
+    rc::Rc,
+    time::{Duration, Instant},
+};
 
 use deskhand_core::{
     Host,
@@ -11,7 +15,7 @@ use deskhand_core::{
     tasks::Task,
 };
 use deskhand_desktop::Offer;
-use deskhand_services::words;
+use deskhand_services::{opener, words};
 
 use crate::{
     FILTERS, actions,
@@ -24,6 +28,9 @@ pub const TITLE: &str = "Search Files";
 /// Half a frame.
 const PATIENCE: Duration = Duration::from_millis(6);
 
+/// A key that comes sooner after the opening was typed ahead.
+const TIME_TO_SEE: Duration = Duration::from_millis(250);
+
 #[derive(PartialEq)]
 struct Question {
     query: String,
@@ -34,6 +41,9 @@ struct Question {
 pub struct FileScreen {
     index: Rc<Index>,
     rows: Latest<Question, Vec<Found>>,
+    /// The query and the filter.
+    asked: (String, usize),
+    opened: Instant,
     previews: RefCell<Previews>,
     _following: Task,
 }
@@ -46,6 +56,8 @@ impl FileScreen {
         Self {
             index,
             rows: Latest::new(host, PATIENCE),
+            asked: Default::default(),
+            opened: Instant::now(),
             previews: Previews::new(host).into(),
             _following: host.tasks.spawn(async move { followed.follow().await }),
         }
@@ -80,6 +92,7 @@ impl Screen for FileScreen {
 
     fn search(&mut self, query: &str, filter: usize) -> Vec<Section> {
         let question = Question { query: query.into(), filter, version: self.index.version() };
+        self.asked = (query.into(), filter);
         let (view, query) = (self.index.view(), query.to_owned());
         self.rows.ask(question, move || view.search(&query, FILTERS[filter].1));
         let title = if self.shows_recent() { "Recent Files" } else { "Files" };
@@ -93,7 +106,7 @@ impl Screen for FileScreen {
         let Found { path, kind } = &self.rows()[index];
         let folder = path.parent().map(words::place).unwrap_or_default();
         Row {
-            id: path.to_string_lossy().into(),
+            id: opener::address(path),
             title: path.file_name().unwrap_or_default().to_string_lossy().into(),
             // Enough to tell namesakes apart. The preview has the rest.
             subtitle: folder.rsplit('/').next().map(String::from),
@@ -103,7 +116,7 @@ impl Screen for FileScreen {
     }
 
     fn position(&self, id: &str) -> Option<usize> {
-        self.rows().iter().position(|found| found.path.to_string_lossy() == id)
+        self.rows().iter().position(|found| opener::address(&found.path) == id)
     }
 
     fn actions(&self, index: Option<usize>) -> Vec<Action> {
@@ -118,9 +131,11 @@ impl Screen for FileScreen {
         Some(self.previews.borrow_mut().of(self.rows().get(index?)?))
     }
 
+    /// Later on, a key acts on the row that the user sees, whatever the disk is doing.
     fn is_searching(&self) -> bool {
-        let is_outdated =
-            self.rows.answered().is_none_or(|it| it.0.version != self.index.version());
-        self.rows.is_waiting() || is_outdated || self.index.is_settling()
+        let Some((answered, _)) = self.rows.answered() else { return true };
+        let may_change = self.index.is_settling() || answered.version != self.index.version();
+        (&answered.query, answered.filter) != (&self.asked.0, self.asked.1)
+            || may_change && self.opened.elapsed() < TIME_TO_SEE
     }
 }

@@ -9,6 +9,7 @@ use deskhand_core::{
     icon::Symbol,
     screen::{Action, Input},
 };
+use deskhand_desktop::Offer;
 
 use crate::LauncherSettings;
 
@@ -34,6 +35,10 @@ pub fn actions(shown: &[&Rc<Command>], at: usize) -> Vec<Action> {
             input.map(|arg| Args::default().with(&arg.name, query.trim())).unwrap_or_default();
         host.run(&command.id, args, Caller::Palette).await.map(drop)
     });
+    // Ctrl+Enter runs the second action, and must not reorder them.
+    let copy = Action::new("Copy Query", async |Input { host, query, .. }| {
+        host.copy(Offer::text(query.trim()))
+    });
     let swap = |title, other: Option<usize>| {
         let pair = [at, other.filter(|it| *it < shown.len())?].map(|at| shown[at].id.clone());
         let shown = Vec::from_iter(shown.iter().map(|it| it.id.clone()));
@@ -46,7 +51,10 @@ pub fn actions(shown: &[&Rc<Command>], at: usize) -> Vec<Action> {
     let up = swap("Move Up", at.checked_sub(1)).map(|it| it.icon(Symbol::ArrowUp).chord(MOVE_UP));
     let down =
         swap("Move Down", Some(at + 1)).map(|it| it.icon(Symbol::ArrowDown).chord(MOVE_DOWN));
-    [Some(run.icon(Symbol::CornerDownLeft)), up, down].into_iter().flatten().collect()
+    [Some(run.icon(Symbol::CornerDownLeft)), Some(copy.icon(Symbol::Copy)), up, down]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// Those that had no place of their own get one first.

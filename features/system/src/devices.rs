@@ -17,7 +17,7 @@ pub fn commands() -> Vec<Command> {
         action("open-trash", "Open Trash", Symbol::Trash, open_trash).keywords(&["bin"]),
         action("empty-trash", "Empty Trash", Symbol::Trash2, empty_trash)
             .keywords(&["bin"])
-            .destroys("All that is in it, on any disk, is deleted for good."),
+            .destroys("All that is in it, on any local disk, is deleted for good."),
         action("eject-all", "Eject All Disks", Symbol::Usb, eject_all)
             .keywords(&["unmount", "usb"]),
         action("bluetooth", "Toggle Bluetooth", Symbol::Bluetooth, bluetooth),

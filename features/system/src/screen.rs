@@ -1,22 +1,26 @@
 //! Actions on the screen and its windows.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use deskhand_core::{
     Error, Host, Result,
     command::{Call, Command},
     icon::Symbol,
     palette::Notice,
+    tasks::on_worker,
 };
-use deskhand_desktop::{self as desktop, Presence, SessionRequest};
-use deskhand_services::Attendance;
+use deskhand_desktop::{self as desktop, SessionRequest};
 use serde_json::{Value, json};
 
 use crate::{action, request, with_system};
 
 /// For whoever hears logind, and for a locker that we have started.
-const TIME_TO_LOCK: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(5)];
-const LOOK_AGAIN: Duration = Duration::from_millis(50);
+const TIME_TO_ANSWER: Duration = Duration::from_secs(1);
+const TIME_TO_START: Duration = Duration::from_secs(3);
+
+/// A locker that cannot work has ended by then.
+const TIME_TO_FAIL: Duration = Duration::from_secs(1);
+const LOOK_AGAIN: Duration = Duration::from_millis(100);
 
 /// Letting go of the keys that asked for it would light the screen again.
 const TIME_TO_LET_GO: Duration = Duration::from_millis(700);
@@ -44,28 +48,43 @@ pub fn commands() -> Vec<Command> {
 
 /// logind only passes the request on. The user is about to walk away, so it is checked.
 async fn lock(Call { host, .. }: Call) -> Result<()> {
-    let attendance = host.service::<Attendance>();
-    for (wanted, patience) in
-        [SessionRequest::Lock, SessionRequest::StartLocker].into_iter().zip(TIME_TO_LOCK)
+    if request(&host, SessionRequest::Lock).await.is_ok()
+        && gets_locked(&host, TIME_TO_ANSWER).await?
     {
-        match request(&host, wanted).await {
-            Err(_) if wanted == SessionRequest::Lock => continue,
-            outcome => outcome?,
-        }
-        if host.tasks.within(patience, locked(&host, &attendance)).await.is_some() {
+        return Ok(());
+    }
+    let lockers = with_system(&host, |system| Ok(system.lockers())).await?;
+    for locker in &lockers {
+        let (applications, command) = (host.desktop.applications.clone(), [locker.clone()]);
+        if on_worker(move || applications.run(&command)).await?.is_ok()
+            && gets_locked(&host, TIME_TO_START).await?
+        {
             return Ok(());
         }
     }
-    Err(Error::failed(
-        "The screen is not locked: its locker did not start. Run that in a terminal to see why",
-    ))
+    Err(Error::failed(match lockers.first() {
+        Some(locker) => {
+            format!("The screen is not locked: {locker} failed. Run it in a terminal to see why")
+        }
+        None => {
+            "The screen is not locked: nothing here locks it. Install swaylock, or on X11 i3lock"
+                .into()
+        }
+    }))
 }
 
-async fn locked(host: &Host, attendance: &Attendance) {
-    let remapping = &host.desktop.display.remapping;
-    while attendance.presence() != Presence::Locked && !remapping.finds_locker() {
+async fn gets_locked(host: &Host, patience: Duration) -> Result<bool> {
+    let (start, mut since) = (Instant::now(), None);
+    while since.is_some() || start.elapsed() < patience {
+        let is_locked = host.desktop.display.remapping.finds_locker()
+            || with_system(host, |system| Ok(system.is_locked())).await?;
+        since = is_locked.then(|| since.unwrap_or_else(Instant::now));
+        if since.is_some_and(|it| it.elapsed() > TIME_TO_FAIL) {
+            return Ok(true);
+        }
         host.tasks.sleep(LOOK_AGAIN).await;
     }
+    Ok(false)
 }
 
 async fn screen_off(Call { host, .. }: Call) -> Result<()> {

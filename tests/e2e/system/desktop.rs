@@ -1,6 +1,6 @@
 //! The screen, its windows, its colour scheme and the Trash.
 
-use deskhand_harness::{Desktop, on_both_desktops, run, wait_for_eq, wait_until};
+use deskhand_harness::{Desktop, on_both_desktops, wait_for_eq, wait_until};
 use serde_json::json;
 
 use super::*;
@@ -19,12 +19,15 @@ on_both_desktops!(windows_make_way_for_the_desktop_come_back_and_close, |session
 on_both_desktops!(where_nobody_hears_logind_a_locker_is_started_and_its_failure_told, |session| {
     let (deskhand, window) = (started(session, ""), session.open_window("shell", "Shell"));
     let locker = if is_x11(session) { "i3lock" } else { "swaylock" };
-    let broken = session.install_program(locker, "#!/bin/sh\nexit 1");
+    let broken = session.install_program(locker, "#!/bin/sh\nsleep 0.3");
     assert!(refusal(&deskhand, "lock").contains("The screen is not locked"));
     std::fs::remove_file(broken).unwrap();
     act(&deskhand, "lock");
-    let is_running = || run(session.command("pgrep").args(["-x", locker])).code == Some(0);
-    assert!(is_running());
+    let is_ours = |process: &str| {
+        std::fs::read(format!("/proc/{process}/environ"))
+            .is_ok_and(|it| String::from_utf8_lossy(&it).contains(&session.var("HOME")))
+    };
+    assert!(session.run("pgrep", &["-x", locker]).lines().any(is_ours));
     if is_x11(session) {
         session.type_text("password");
         deskhand.state();

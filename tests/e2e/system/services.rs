@@ -169,15 +169,19 @@ fn only_removable_disks_that_the_system_does_not_need_are_ejected() {
             name,
             "Drive",
             &format!(
-                "{{'Model': <'{name}'>, 'Removable': <{is_removable}>, 'CanPowerOff': <true>}}"
+                "{{'Model': <'{name}'>, 'Removable': <{is_removable}>, 'CanPowerOff': <true>, 'Ejectable': <{}>}}",
+                name == "stick"
             ),
         );
-        allow(name, "Drive", "PowerOff", "''");
+        ["PowerOff", "Eject"].iter().for_each(|method| allow(name, "Drive", method, "''"));
         block(&format!("{name}1"), "Drive", name);
     };
-    for (name, is_removable, point) in
-        [("inner", false, "/data"), ("live", true, "/"), ("stick", true, "/media/s")]
-    {
+    for (name, is_removable, point) in [
+        ("inner", false, "/data"),
+        ("live", true, "/"),
+        ("home", true, &session.var("HOME")),
+        ("stick", true, "/media/s"),
+    ] {
         drive(name, is_removable);
         mount(&format!("{name}1"), point, "''");
     }
@@ -186,12 +190,16 @@ fn only_removable_disks_that_the_system_does_not_need_are_ejected() {
     block("clear", "CryptoBackingDevice", "vault1");
     mount("clear", "/media/v", "''");
 
-    let (deskhand, calls) =
-        (started_with_system_bus(session), || udisks.calls(&["Unmount", "Lock", "PowerOff"]));
+    let (deskhand, calls) = (started_with_system_bus(session), || {
+        udisks.calls(&["Unmount", "Lock", "Eject", "PowerOff"])
+    });
     assert_eq!(act(&deskhand, "eject-all"), json!({ "ejected": ["stick", "vault"] }));
-    assert_eq!(calls(), ["Unmount", "PowerOff", "Unmount", "Lock", "PowerOff"]);
+    assert_eq!(calls(), ["Unmount", "Unmount", "Lock", "Eject", "PowerOff"]);
     allow("stick1", "Filesystem", "Unmount", "\"raise Exception('target is busy')\"");
     let said = refusal(&deskhand, "eject-all");
     assert!(said.contains("Do not take out stick") && said.contains("target is busy"), "{said}");
     assert_eq!(calls()[5..], ["Unmount", "Unmount", "Lock", "PowerOff"]);
+    drive("pool", true);
+    extend("pool1", "AddProperty", "Block", &["IdUsage", "<'raid'>"]);
+    assert!(refusal(&deskhand, "eject-all").contains("Do not take out pool or stick"));
 }

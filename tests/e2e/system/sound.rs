@@ -20,6 +20,7 @@ fn levels(session: &Session) -> Vec<String> {
 
 fn follows_the_keys(session: &Session, microphone: &str) {
     let deskhand = started(session, "[commands.'system.volume-up']\nkey = 'F7'");
+    session.write(".config/pulse/client.conf", "autospawn = no");
     wait_until("the sound server", || run(session.command("pactl").arg("info")).code == Some(0));
     pactl(session, "load-module module-null-sink sink_name=out");
     pactl(session, microphone);

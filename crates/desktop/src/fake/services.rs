@@ -56,6 +56,14 @@ impl System for Absent {
         absent()
     }
 
+    fn is_locked(&self) -> bool {
+        false
+    }
+
+    fn lockers(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     fn tell_player(&self, _: PlayerRequest) -> Result<Option<Playback>> {
         absent()
     }

@@ -27,13 +27,11 @@ pub struct Monitor {
 impl X11 {
     pub fn force_screens_off(&self) -> XResult<()> {
         let connection = &self.server.connection;
-        if connection.extension_information(dpms::X11_EXTENSION_NAME)?.is_none() {
+        // Whoever has disabled DPMS wants it to stay so.
+        if connection.extension_information(dpms::X11_EXTENSION_NAME)?.is_none()
+            || !connection.dpms_info()?.reply()?.state
+        {
             return Ok(connection.force_screen_saver(ScreenSaver::ACTIVE)?.check()?);
-        }
-        // Whoever has disabled DPMS wants no timeouts, which enabling it would bring back.
-        if !connection.dpms_info()?.reply()?.state {
-            connection.dpms_set_timeouts(0, 0, 0)?;
-            connection.dpms_enable()?;
         }
         Ok(connection.dpms_force_level(DPMSMode::OFF)?.check()?)
     }

@@ -55,6 +55,13 @@ impl Reader<'_> {
         {
             return None;
         }
+        // An ordinal, and a mobile network.
+        let last = self.tokens.last().filter(|it| it.is_attached).map(|it| it.text);
+        if last == Some("st") && value.amount % 10.0 == 1.0 && value.amount != 11.0
+            || last == Some("G")
+        {
+            return None;
+        }
         value.unit.write_symbol(&mut symbol);
         self.source = value.unit.name();
         let both_ways = COUNTERPARTS.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);

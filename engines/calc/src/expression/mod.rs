@@ -1,5 +1,6 @@
 //! A query about amounts: which phrase it is, and how its answer is put.
 
+mod amounts;
 mod functions;
 mod lone;
 mod measures;
@@ -63,6 +64,12 @@ fn radix_named(token: &Token<'_>) -> Option<u32> {
         ("dec", 10),
     ];
     NAMES.iter().find(|it| token.is(it.0)).map(|it| it.1)
+}
+
+/// Of a number, so that the `in` before it is no inch.
+fn names_a_form(token: &Token<'_>) -> bool {
+    radix_named(token).is_some()
+        || ["fraction", "roman", "sci", "scientific", "%", "percent"].iter().any(|it| token.is(it))
 }
 
 fn tidied(tokens: &[Token<'_>]) -> String {
@@ -163,14 +170,16 @@ impl Reader<'_> {
             self.source = Some(value.unit.name().filter(|_| !value.unit.is_none())?);
             return self.in_feet_and_inches(value);
         }
+        if self.take_any(&["decimal", "dec"]) {
+            return Some(Answer { badge: "Decimal", ..self.put(&value.number().ok()?.into())? });
+        }
         let (radix, integer) = (radix_named(&self.peek(0)?)?, value.integer().ok()?);
         let (sign, size) = (if integer < 0 { "-" } else { "" }, integer.unsigned_abs());
         self.at += 1;
         Some(match radix {
             16 => Answer::plain(format!("{sign}0x{size:X}"), "Hexadecimal"),
             8 => Answer::plain(format!("{sign}0o{size:o}"), "Octal"),
-            2 => Answer::plain(format!("{sign}0b{size:b}"), "Binary"),
-            _ => Answer { badge: "Decimal", ..self.put(value)? },
+            _ => Answer::plain(format!("{sign}0b{size:b}"), "Binary"),
         })
     }
 
@@ -210,8 +219,11 @@ impl Reader<'_> {
 
     fn put(&self, Quantity { amount, unit, .. }: &Quantity) -> Option<Answer> {
         let numbers = self.context.numbers;
-        let mut written =
-            if unit.has_money() { numbers.write_money(*amount)? } else { numbers.write(*amount) };
+        let mut written = if unit.has_money() {
+            numbers.write_money(*amount, unit.factors().any(|it| it.0.is_coin()))?
+        } else {
+            numbers.write(*amount)
+        };
         for text in written.iter_mut().filter(|_| !unit.is_none()) {
             text.push(' ');
             unit.write_symbol(text);

@@ -67,8 +67,13 @@ impl<'a> Reader<'a> {
             self.source = value.unit.name().filter(|_| !value.unit.is_none());
             // An inverse sine is a plain number, and so is what is typed before "to deg".
             if value.unit.is_none() {
-                value.unit =
-                    Unit::written("rad").filter(|_| unit.dimension() == Dimension::ANGLE)?;
+                let is_degrees =
+                    !self.has_worked && unit.atom().is_some_and(|it| it.symbol == "rad");
+                value.unit = Unit::written(if is_degrees { "deg" } else { "rad" })
+                    .filter(|_| unit.dimension() == Dimension::ANGLE)?;
+            }
+            if self.lacks_amount && value.unit == unit {
+                return None;
             }
             value = self.settle(value.convert(&unit, self.context))?;
             if self
@@ -178,8 +183,25 @@ impl<'a> Reader<'a> {
             self.at += 1;
             function
         };
-        let arguments = self.arguments(function);
-        Some(arguments.and_then(|all| self.settle(function.apply(&all, self.context))))
+        Some(self.called(function))
+    }
+
+    fn called(&mut self, function: Function) -> Option<Quantity> {
+        let (is_log, next) = (self.tokens[self.at - 1].is("log"), self.peek(0)?);
+        let is_numbered = next.is_attached && matches!(next.kind, Kind::Number(_));
+        // As in `log3(9)`.
+        let base = (is_log && is_numbered && self.peek(1).is_some_and(|it| it.is("(")))
+            .then(|| self.amount())
+            .flatten();
+        let mut all = self.arguments(function)?;
+        all.extend(base.map(Quantity::from));
+        let outcome = self.settle(function.apply(&all, self.context))?;
+        // `log2024`, `max2` and `floor 2` are names.
+        let is_name = matches!(function, Function::Several(_) | Function::OfAmount(_))
+            && self.at == 2
+            && self.is_done()
+            && (is_numbered || outcome.amount == all[0].amount);
+        (!is_name).then_some(outcome)
     }
 
     fn arguments(&mut self, function: Function) -> Option<Vec<Quantity>> {

@@ -1,7 +1,7 @@
 //! Cuts a query into numbers, words and signs.
 
 use super::functions::takes_several;
-use crate::NumberFormat;
+use crate::{NumberFormat, number::from_integer};
 
 /// The longer come first.
 const SIGNS: [&str; 8] = ["**", "<<", ">>", "==", "!=", "<=", ">=", "->"];
@@ -43,7 +43,7 @@ impl Token<'_> {
 pub fn of(query: &str, format: NumberFormat) -> Option<Vec<Token<'_>>> {
     let (mut tokens, mut start) = (Vec::<Token<'_>>::with_capacity(12), 0);
     // For each open bracket, whether a comma in it parts arguments, as in `max(1,500)`.
-    let (mut lists, has_spaced_commas) = (0u128, query.contains(", "));
+    let mut lists = 0u128;
     loop {
         let rest = query[start..].trim_start();
         let Some(first) = rest.chars().next() else { return Some(tokens) };
@@ -55,7 +55,13 @@ pub fn of(query: &str, format: NumberFormat) -> Option<Vec<Token<'_>>> {
             && !follows_value
             && rest[first.len_utf8()..].starts_with(|it: char| it.is_ascii_digit());
         let (kind, length) = if first.is_ascii_digit() || starts_fraction {
-            let may_group = lists & 1 == 0 || format.group != ',' || has_spaced_commas;
+            let follows_sign =
+                is_attached && tokens.last().is_some_and(|it| ["$", "€", "£"].contains(&it.text));
+            // No argument starts with a zero and another digit.
+            let may_group = lists & 1 == 0
+                || format.group != ','
+                || follows_sign
+                || matches!(&rest.as_bytes()[digits(rest)..], [b',', b'0', b'0'..=b'9', ..]);
             radix(rest).or_else(|| decimal(rest, format, may_group))?
         } else if let Some(share) = fraction(first) {
             (Kind::Number(share), first.len_utf8())
@@ -77,8 +83,10 @@ pub fn of(query: &str, format: NumberFormat) -> Option<Vec<Token<'_>>> {
         };
         match text {
             "(" => {
-                lists =
-                    lists << 1 | u128::from(tokens.last().is_some_and(|it| takes_several(it.text)))
+                let inside = rest.split(')').next().unwrap_or_default();
+                let name = tokens.last().filter(|it| takes_several(it.text) && !it.is("round"));
+                lists = lists << 1
+                    | u128::from(name.is_some() && !inside.contains(", ") && !inside.contains(';'));
             }
             ")" => lists >>= 1,
             _ => {}
@@ -121,7 +129,7 @@ fn radix(text: &str) -> Option<(Kind, usize)> {
         _ => return None,
     };
     let digits = text[2..].split(|it: char| !it.is_digit(radix)).next()?;
-    Some((Kind::Radix(u128::from_str_radix(digits, radix).ok()? as f64), 2 + digits.len()))
+    Some((Kind::Radix(from_integer(u128::from_str_radix(digits, radix).ok()?)), 2 + digits.len()))
 }
 
 fn digits(text: &str) -> usize {
@@ -161,7 +169,12 @@ fn decimal(text: &str, format: NumberFormat, may_group: bool) -> Option<(Kind, u
         rest = &rest[length..];
     }
     // As in `1½`.
+    rest = rest
+        .strip_prefix(' ')
+        .filter(|it| it.starts_with(|it| fraction(it).is_some()))
+        .unwrap_or(rest);
     let (share, length) =
         rest.chars().next().and_then(|it| Some((fraction(it)?, it.len_utf8()))).unwrap_or_default();
-    Some((Kind::Number(plain.parse::<f64>().ok()? + share), text.len() - rest.len() + length))
+    let number = plain.parse().map_or(plain.parse().ok(), |it| Some(from_integer(it)))?;
+    Some((Kind::Number(number + share), text.len() - rest.len() + length))
 }

@@ -1,5 +1,7 @@
 //! A place in a query about time. Its numbers are too unlike those of arithmetic to share tokens.
 
+use crate::NumberFormat;
+
 /// What is left to read, in lower case. Each function moves on only if it finds what it looks for.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a>(pub &'a str);
@@ -50,12 +52,21 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    pub fn amount(&mut self, decimal: char) -> Option<f64> {
-        let whole = self.integer(1..=12)? as f64;
-        let fraction = self.attempt(|it| {
+    pub fn amount(&mut self, format: NumberFormat) -> Option<f64> {
+        let mut whole = self.integer(1..=12)? as f64;
+        while let Some(group) =
+            self.attempt(|it| it.attached(format.group).and_then(|()| it.digits(3..=3)))
+        {
+            whole = 1000.0 * whole + group as f64;
+        }
+        Some(whole + self.fraction(format.decimal).unwrap_or(0.0))
+    }
+
+    /// With its sign, for which a point will do.
+    pub fn fraction(&mut self, decimal: char) -> Option<f64> {
+        self.attempt(|it| {
             let before = it.attached(decimal).or_else(|| it.attached('.')).and(Some(it.0.len()))?;
             Some(it.digits(1..=9)? as f64 / 10f64.powi((before - it.0.len()) as i32))
-        });
-        Some(whole + fraction.unwrap_or(0.0))
+        })
     }
 }

@@ -75,18 +75,23 @@ impl Day {
     pub fn read(cursor: &mut Cursor<'_>, is_day_first: bool) -> Option<Self> {
         match cursor.0.trim_start().starts_with(|it: char| it.is_ascii_digit()) {
             true => cursor.attempt(|it| Self::starting_with_number(it, is_day_first)),
-            false => cursor.attempt(Self::starting_with_word),
+            false => cursor.attempt(|it| Self::starting_with_word(it, is_day_first)),
         }
     }
 
-    fn starting_with_word(cursor: &mut Cursor<'_>) -> Option<Self> {
+    fn starting_with_word(cursor: &mut Cursor<'_>, is_day_first: bool) -> Option<Self> {
         if let Some(month) = month(cursor) {
             let day = cursor.integer(1..=2)?;
             cursor.take(&["st", "nd", "rd", "th"]);
             return Some(Self::with_any_year(cursor, month, day));
         }
         if let Some(weekday) = weekday(cursor) {
-            return Some(Self::Weekday(weekday, None));
+            // As in `Monday, January 4`.
+            let date = cursor.attempt(|it| {
+                it.sign(",");
+                Self::read(it, is_day_first).filter(|it| matches!(it, Self::Date { .. }))
+            });
+            return date.or(Some(Self::Weekday(weekday, None)));
         }
         let direction = match cursor.word(Some)? {
             "today" => return Some(Self::Relative(Span::new())),
@@ -122,10 +127,11 @@ impl Day {
     fn starting_with_number(cursor: &mut Cursor<'_>, is_day_first: bool) -> Option<Self> {
         if let Some(year) = cursor.integer(4..=4) {
             let sign = cursor.0.chars().next().filter(|it| matches!(it, '-' | '/'))?;
+            let is_iso = matches!(cursor.0.as_bytes(), [b'-', _, _, b'-', _, b'0'..=b'9', ..]);
             let [month, day] =
-                [(); 2].map(|()| cursor.attached(sign).and_then(|()| cursor.digits(2..=2)));
+                [(); 2].map(|()| cursor.attached(sign).and_then(|()| cursor.digits(1..=2)));
             // `1000/10/10` is a sum.
-            let year = Some(year).filter(|it| sign == '-' || (1900..2200).contains(it))?;
+            let year = Some(year).filter(|it| is_iso || (1900..2200).contains(it))?;
             return Some(Self::Date { year: Some(year), month: month?, day: day? });
         }
         let first = cursor.integer(1..=2)?;
@@ -203,12 +209,14 @@ pub fn time_of_day(cursor: &mut Cursor<'_>, may_be_bare: bool) -> Option<Time> {
         let mut hour = it.integer(1..=2)?;
         let [minute, second] =
             [(); 2].map(|()| it.attempt(|it| it.attached(':').and_then(|()| it.digits(2..=2))));
-        it.attempt(|it| second.and(it.attached('.')).and_then(|()| it.digits(1..=9)));
+        let nanoseconds =
+            second.and_then(|_| it.fraction('.')).map_or(0, |it| (it * 1e9).round() as i32);
         match it.word(|word| ["am", "pm"].iter().position(|it| *it == word)) {
             Some(half) if (1..=12).contains(&hour) => hour = hour % 12 + 12 * half as i64,
             None if minute.is_some() || may_be_bare => {}
             _ => return None,
         }
-        Time::new(hour as i8, minute.unwrap_or(0) as i8, second.unwrap_or(0) as i8, 0).ok()
+        Time::new(hour as i8, minute.unwrap_or(0) as i8, second.unwrap_or(0) as i8, nanoseconds)
+            .ok()
     })
 }

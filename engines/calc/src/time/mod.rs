@@ -32,14 +32,29 @@ pub fn evaluate(query: &str, context: &Context<'_>) -> Option<Card> {
     })
 }
 
-/// Such a query is no subtraction, even if there is no such day.
-pub fn has_iso_date(query: &str) -> bool {
-    let is_date = |it: &[u8]| {
-        it.iter()
-            .zip(b"0000-00-00")
-            .all(|(own, shape)| own == shape || *shape == b'0' && own.is_ascii_digit())
+fn wanted_step(cursor: &mut Cursor<'_>) -> Option<Step> {
+    cursor.attempt(|it| it.take(&["to", "in"]).then(|| Step::read(it))?)
+}
+
+/// Such a query is no subtraction or division, even if there is no such day.
+pub fn has_date(query: &str) -> bool {
+    let is_date = |word: &str| {
+        let sign = if word.contains('-') { '-' } else { '/' };
+        let Some([a, b, c]) =
+            word.split(sign).collect::<arrayvec::ArrayVec<_, 11>>().as_array().copied()
+        else {
+            return false;
+        };
+        let is_year = |it: &str| it.parse().is_ok_and(|year| (1900..2200).contains(&year));
+        let is_short = |it: &str| (1..=2).contains(&it.len());
+        is_short(b)
+            && (is_year(a) && is_short(c)
+                || is_short(a) && is_year(c)
+                || sign == '-' && [a, b, c].map(str::len) == [4, 2, 2])
     };
-    query.as_bytes().windows(10).any(is_date)
+    query
+        .split(|it: char| !it.is_ascii_digit() && it != '-' && it != '/')
+        .any(|word| (8..=10).contains(&word.len()) && is_date(word))
 }
 
 pub fn timespan(seconds: f64, numbers: NumberFormat) -> Option<Answer> {
@@ -66,9 +81,13 @@ impl Reader<'_> {
         let moment =
             asked.or_else(|| self.moment(cursor, Lean::Nearest)).filter(|it| !it.is_doubtful)?;
         if cursor.sign("-") || cursor.sign("−") {
-            let earlier = self.moment(cursor, Lean::Nearest).filter(|it| !it.is_doubtful)?;
-            let step = cursor.attempt(|it| it.take(&["to", "in"]).then(|| Step::read(it))?);
-            return self.between(&earlier, &moment, step);
+            let mut earlier = self.unshifted(cursor, Lean::Nearest).filter(|it| !it.is_doubtful)?;
+            if [earlier.period, moment.period] == [Some(Step::Year); 2] {
+                earlier.at =
+                    Step::Year.shift(&earlier.at, (moment.at.year() - earlier.at.year()).into())?;
+            }
+            let later = self.shifts(cursor, moment, true)?;
+            return self.between(&earlier, &later, wanted_step(cursor));
         }
         if !cursor.take(&["to", "in", "at"]) && !cursor.sign("->") {
             let here =
@@ -80,14 +99,13 @@ impl Reader<'_> {
         }
         let Some(zone) = self.zone(cursor) else {
             // `9am to 5pm`
-            let mut later = self.moment(cursor, Lean::Nearest)?;
-            if !later.has_day && later.at < moment.at {
-                later.at = Step::Day.shift(&later.at, 1.0)?;
-            }
-            return self.between(&moment, &later, None);
+            let later = self.moment(cursor, Lean::Nearest)?.following(&moment)?;
+            return self.between(&moment, &later, wanted_step(cursor));
         };
-        let there = Moment { at: moment.at.with_time_zone(zone), has_time: true, ..moment };
-        Some(self.put(&self.shifts(cursor, there)?, moment.at.date()))
+        // A day is the same day anywhere.
+        moment.has_time.then_some(())?;
+        let there = Moment { at: moment.at.with_time_zone(zone), ..moment };
+        Some(self.put(&self.shifts(cursor, there, false)?, moment.at.date()))
     }
 
     fn in_other_form(
@@ -147,7 +165,8 @@ impl Reader<'_> {
                 let from = self
                     .moment(cursor, Lean::Nearest)
                     .filter(|_| cursor.take(&["and", "to", "until"]))?;
-                (from, self.moment(cursor, Lean::Nearest)?)
+                let to = self.moment(cursor, Lean::Nearest)?.following(&from)?;
+                (from, to)
             }
             _ => return None,
         };
@@ -166,8 +185,8 @@ impl Reader<'_> {
             (from, at) = (at.offset(), at.with_time_zone(self.zone(cursor)?));
         }
         let minutes = (at.offset().seconds() - from.seconds()) / 60;
-        let mut answer =
-            self.put(&self.shifts(cursor, Moment { at, ..self.present() })?, self.now().date());
+        let mut answer = self
+            .put(&self.shifts(cursor, Moment { at, ..self.present() }, false)?, self.now().date());
         if wants_difference {
             let (sign, hours, rest) =
                 (if minutes < 0 { '-' } else { '+' }, minutes.abs() / 60, minutes.abs() % 60);

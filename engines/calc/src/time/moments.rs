@@ -28,6 +28,8 @@ pub struct Moment {
     pub is_news: bool,
     /// It could be a fraction, as `4/5` could.
     pub is_doubtful: bool,
+    /// How often it comes round, as `friday` does each week.
+    pub period: Option<Step>,
 }
 
 pub struct Reader<'a> {
@@ -36,10 +38,26 @@ pub struct Reader<'a> {
 }
 
 impl Moment {
+    /// The first time that it comes round from `start` on.
+    pub fn following(mut self, start: &Self) -> Option<Self> {
+        if let Some(period) = self.period {
+            let rounds = period.count(&self.at, &start.at)?.ceil();
+            self.at = period.shift(&self.at, rounds)?;
+        }
+        Some(self)
+    }
+
     pub fn shifted(self, step: Step, amount: f64) -> Option<Self> {
         let is_calendar = step.seconds().is_none();
         let (has_day, has_time) = (self.has_day || is_calendar, self.has_time || !is_calendar);
-        Some(Self { at: step.shift(&self.at, amount)?, has_day, has_time, is_news: true, ..self })
+        Some(Self {
+            at: step.shift(&self.at, amount)?,
+            has_day,
+            has_time,
+            is_news: true,
+            period: None,
+            ..self
+        })
     }
 }
 
@@ -55,30 +73,47 @@ impl Reader<'_> {
             has_time: true,
             is_news: false,
             is_doubtful: false,
+            period: None,
         }
     }
 
     /// With its shifts.
     pub fn moment(&self, cursor: &mut Cursor<'_>, lean: Lean) -> Option<Moment> {
-        let start = cursor
-            .attempt(|it| self.relative(it))
-            .or_else(|| cursor.attempt(|it| self.absolute(it, lean)))?;
-        self.shifts(cursor, start)
+        let start = self.unshifted(cursor, lean)?;
+        let mut moment = self.shifts(cursor, start, false)?;
+        // As in `3 days ago at 5pm`.
+        if let Some(time) = cursor.attempt(|it| it.take(&["at"]).then(|| time_of_day(it, true))?) {
+            moment.at =
+                on_the_clock(moment.at.date().to_datetime(time), moment.at.time_zone(), true)?;
+            (moment.has_day, moment.has_time, moment.is_news) = (true, true, true);
+        }
+        Some(moment)
     }
 
-    pub fn shifts(&self, cursor: &mut Cursor<'_>, mut moment: Moment) -> Option<Moment> {
+    pub fn unshifted(&self, cursor: &mut Cursor<'_>, lean: Lean) -> Option<Moment> {
+        cursor
+            .attempt(|it| self.relative(it))
+            .or_else(|| cursor.attempt(|it| self.absolute(it, lean)))
+    }
+
+    /// Unless it `ends_difference`, a time after a minus is the start of one, and no length.
+    pub fn shifts(
+        &self,
+        cursor: &mut Cursor<'_>,
+        mut moment: Moment,
+        ends_difference: bool,
+    ) -> Option<Moment> {
         let bare = if moment.has_time { Step::Hour } else { Step::Day };
         let shift = |it: &mut Cursor<'_>| {
             let sign =
                 if it.sign("+") { 1.0 } else { (it.sign("-") || it.sign("−")).then_some(-1.0)? };
-            // After a minus it would be a second moment.
             let on_a_clock = it.attempt(|it| {
-                let hours = it.integer(1..=2).filter(|_| sign > 0.0)?;
+                let hours = it.integer(1..=2).filter(|_| sign > 0.0 || ends_difference)?;
                 let minutes = it.attached(':').and_then(|()| it.digits(2..=2))?;
                 Some(vec![((60 * hours + minutes) as f64, Step::Minute)])
             });
             let lengths = on_a_clock.or_else(|| self.lengths(it)).or_else(|| {
-                let amount = it.amount(self.context.numbers.decimal)?;
+                let amount = it.amount(self.context.numbers)?;
                 // Or it is the start of a second moment.
                 let mut ahead = *it;
                 let is_whole = it.is_done()
@@ -101,9 +136,8 @@ impl Reader<'_> {
     /// Such as `1 week 2 days`.
     fn lengths(&self, cursor: &mut Cursor<'_>) -> Option<Vec<(f64, Step)>> {
         let length = |it: &mut Cursor<'_>| {
-            let amount = it
-                .amount(self.context.numbers.decimal)
-                .or_else(|| it.take(&["a", "an"]).then_some(1.0))?;
+            let amount =
+                it.amount(self.context.numbers).or_else(|| it.take(&["a", "an"]).then_some(1.0))?;
             Some((amount, Step::read(it)?))
         };
         Some(Vec::from_iter(std::iter::from_fn(|| cursor.attempt(length))))
@@ -171,11 +205,19 @@ impl Reader<'_> {
         if is_doubtful && lean == Lean::Nearest && !cursor.0.contains(char::is_alphabetic) {
             return None;
         }
-        let zone = time.and_then(|_| {
-            cursor
-                .attempt(|it| if is_iso { iso_offset(it) } else { None })
-                .or_else(|| self.source_zone(cursor))
-        });
+        let has_iso_date = written.matches('-').count() == 2;
+        let offset = |it: &mut Cursor<'_>| {
+            it.attached(' ');
+            // Anything shorter is a shift.
+            let is_whole = matches!(
+                it.0.as_bytes(),
+                [b'z', ..] | [_, b'0' | b'1', _, b':' | b'0'..=b'9', b'0'..=b'9', ..]
+            );
+            let zone = iso_offset(it).filter(|_| is_iso || has_iso_date && is_whole)?;
+            (!it.0.starts_with(char::is_alphabetic) && Step::read(&mut it.clone()).is_none())
+                .then_some(zone)
+        };
+        let zone = time.and_then(|_| cursor.attempt(offset).or_else(|| self.source_zone(cursor)));
         let now =
             zone.clone().map_or_else(|| self.now().clone(), |zone| self.now().with_time_zone(zone));
         let date = match (day, weeks) {
@@ -205,7 +247,20 @@ impl Reader<'_> {
                 && (time.is_some()
                     || !written.trim().bytes().all(|it| it.is_ascii_alphabetic())
                     || weeks.is_some());
-        Some(Moment { at, has_day: day.is_some(), has_time: time.is_some(), is_news, is_doubtful })
+        let period = match day {
+            None => Some(Step::Day),
+            Some(Day::Weekday(_, None)) if weeks.is_none() => Some(Step::Week),
+            Some(Day::Date { year: None, .. }) => Some(Step::Year),
+            Some(_) => None,
+        };
+        Some(Moment {
+            at,
+            has_day: day.is_some(),
+            has_time: time.is_some(),
+            is_news,
+            is_doubtful,
+            period,
+        })
     }
 
     fn timestamp(&self, cursor: &mut Cursor<'_>) -> Option<Moment> {
@@ -218,7 +273,14 @@ impl Reader<'_> {
             Timestamp::from_second(count)
         };
         let at = instant.ok()?.to_zoned_datetime(self.now().time_zone().clone());
-        Some(Moment { at, has_day: true, has_time: true, is_news: true, is_doubtful: false })
+        Some(Moment {
+            at,
+            has_day: true,
+            has_time: true,
+            is_news: true,
+            is_doubtful: false,
+            period: None,
+        })
     }
 
     /// Right after a time; or after `in`, if a conversion follows.
@@ -235,12 +297,21 @@ impl Reader<'_> {
     pub fn zone(&self, cursor: &mut Cursor<'_>) -> Option<TimeZone> {
         if let Some(fixed) = cursor.attempt(|it| {
             it.take(&["utc", "gmt"])
-                .then(|| iso_offset(it))?
+                .then(|| {
+                    it.attached(' ');
+                    iso_offset(it)
+                })?
                 .filter(|_| Step::read(&mut it.clone()).is_none())
         }) {
             return Some(fixed);
         }
-        let (start, mut ahead, mut ends) = (cursor.0.trim_start(), *cursor, Vec::new());
+        if cursor.take(&["local", "here"]) {
+            cursor.take(&["time"]);
+            return Some(self.now().time_zone().clone());
+        }
+        let (mut ahead, mut ends) = (*cursor, Vec::new());
+        ahead.take(&["the"]);
+        let start = ahead.0.trim_start();
         while ends.len() < MOST_WORDS
             && ahead.word(|word| (!["to", "in", "time"].contains(&word)).then_some(())).is_some()
         {

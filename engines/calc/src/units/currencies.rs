@@ -76,5 +76,6 @@ pub fn currency_of_country(country: &str) -> Option<&'static str> {
 pub fn is_a_word_too(written: &str) -> bool {
     const WORDS: &str =
         "all try top mad gel pen bob sos mop bam rub amd php cop ada sol won rand dong doge";
-    WORDS.split(' ').any(|word| word == written)
+    WORDS.split(' ').any(|word| word.eq_ignore_ascii_case(written))
+        && written.contains(char::is_lowercase)
 }

@@ -83,6 +83,17 @@ impl Dimension {
     }
 }
 
+impl Atom {
+    pub fn is_written_as_dollar(&self) -> bool {
+        self.dimension == Dimension::MONEY
+            && ["ollar", "eso"].iter().any(|it| self.name.contains(it))
+    }
+
+    pub fn is_coin(&self) -> bool {
+        currencies::COINS.iter().any(|it| it.0 == self.symbol)
+    }
+}
+
 impl From<&'static Atom> for Unit {
     fn from(atom: &'static Atom) -> Self {
         Self([(atom, 1)].into_iter().collect())

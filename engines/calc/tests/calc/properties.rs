@@ -6,7 +6,7 @@ const FAMILIES: &[&[&str]] = &[
     &["nm", "mm", "m", "km", "inches", "ft", "yd", "mi", "nmi"],
     &["mg", "kg", "oz", "lb", "stone", "ton"],
     &["celsius", "fahrenheit", "kelvin"],
-    &["ms", "min", "hr", "wk", "workday"],
+    &["ms", "min", "hr", "wk", "day"],
     &["ml", "tsp", "fl oz", "cup", "ukgal", "m3", "cubic feet"],
     &["km/h", "m/s", "mph", "knot"],
     &["bit", "kB", "MiB", "Gb"],

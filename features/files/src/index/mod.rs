@@ -26,14 +26,18 @@ use crate::{FileSettings, tree::Rules};
 /// A burst of changes is taken in at once.
 const BURST: Duration = Duration::from_millis(150);
 
+/// The ending of its files.
+const FORMAT: &str = "v1";
+
 pub struct Index {
     host: Host,
     scopes: RefCell<Vec<Rc<Scope>>>,
+    rules: RefCell<Option<Arc<Rules>>>,
 }
 
 impl Service for Index {
     fn start(host: &Host) -> Rc<Self> {
-        Rc::new(Self { host: host.clone(), scopes: RefCell::default() })
+        Rc::new(Self { host: host.clone(), scopes: RefCell::default(), rules: RefCell::default() })
     }
 }
 
@@ -46,8 +50,9 @@ impl Index {
         roots.sort();
         roots.dedup();
         let before = self.scopes.take();
-        if !before.iter().map(|it| &it.root).eq(&roots) {
+        if self.rules.borrow().as_ref().is_none_or(|it| it.scopes != roots) {
             self.delete_files_but(&roots);
+            self.host.palette().refresh();
         }
         let scope = |root: &PathBuf| {
             let kept = before.iter().find(|it| it.root == *root).cloned();
@@ -56,6 +61,7 @@ impl Index {
         self.scopes.replace(roots.iter().map(scope).collect());
         let rules = Arc::new(Rules::new(roots, &settings.ignore));
         self.scopes.borrow().iter().for_each(|scope| scope.refresh(&rules));
+        self.rules.replace(Some(rules));
     }
 
     /// Ends when all that has happened until now is in, but for scopes that have stalled.
@@ -68,17 +74,30 @@ impl Index {
         Ok(())
     }
 
-    /// Keeps it up to date for as long as this is awaited.
+    /// Keeps it up to date while the palette shows, for as long as this is awaited.
     pub async fn follow(&self) {
-        let (tell, config_changes) = async_channel::bounded(1);
-        let _following = self.host.config.changed.subscribe(move || _ = tell.try_send(()));
-        loop {
-            let scopes = self.scopes.borrow().clone();
-            let of_config = async { config_changes.recv().await.unwrap_or_default() }.boxed_local();
-            let news = scopes.iter().map(|scope| scope.has_news());
-            news.fold(of_config, |any, news| future::or(any, news).boxed_local()).await;
-            self.host.tasks.sleep(BURST).await;
-            self.refresh();
+        let (tell, cues) = async_channel::bounded(1);
+        let cue = move || _ = tell.try_send(());
+        let _following = [&self.host.config.changed, &self.host.palette_shown]
+            .map(|it| it.subscribe(cue.clone()));
+        for turn in 0.. {
+            let mut scopes = self.scopes.borrow().clone();
+            scopes.retain(|_| self.host.palette().is_visible());
+            // A busy one does not keep the others waiting.
+            let first = turn % scopes.len().max(1);
+            scopes.rotate_left(first);
+            let of_all = async { cues.recv().await.ok().and(None) }.boxed_local();
+            let news = scopes.iter().map(|scope| async move {
+                scope.has_news().await;
+                Some(scope)
+            });
+            match news.fold(of_all, |any, news| future::or(any, news).boxed_local()).await {
+                Some(scope) => {
+                    self.host.tasks.sleep(BURST).await;
+                    self.rules.borrow().iter().for_each(|rules| scope.refresh(rules));
+                }
+                None => self.refresh(),
+            }
         }
     }
 
@@ -133,7 +152,7 @@ impl Index {
     }
 
     fn file_of(&self, root: &Path) -> PathBuf {
-        self.folder().join(format!("{:016x}.v1", digest(root.as_os_str().as_bytes())))
+        self.folder().join(format!("{:016x}.{FORMAT}", digest(root.as_os_str().as_bytes())))
     }
 
     /// The names in a folder that the user has taken out are not kept.
@@ -145,8 +164,9 @@ impl Index {
             // One that is being written is young, and has no ending yet.
             let is_left_over = |file: &fs::DirEntry| {
                 let age = file.metadata().and_then(|it| it.modified()).map(|it| it.elapsed());
-                file.path().extension().is_some()
-                    || matches!(age, Ok(Ok(age)) if age.as_secs() > 60)
+                file.path()
+                    .extension()
+                    .map_or(matches!(age, Ok(Ok(age)) if age.as_secs() > 60), |it| it == FORMAT)
             };
             let unwanted = files.filter(|it| !kept.contains(&it.path()) && is_left_over(it));
             unwanted.for_each(|file| drop(fs::remove_file(file.path())));

@@ -50,6 +50,14 @@ pub struct Scope {
     snapshot: RefCell<(u64, Snapshot)>,
 }
 
+/// Taking down many watches takes a while.
+impl Drop for Scope {
+    fn drop(&mut self) {
+        let parts = (self.watcher.take(), self.tree.take());
+        drop(on_worker(move || drop(parts)));
+    }
+}
+
 impl Scope {
     pub fn new(host: &Host, root: PathBuf, file: PathBuf) -> Rc<Self> {
         let (tree, wanted, rounds, changed, watcher, snapshot) = Default::default();
@@ -106,6 +114,8 @@ impl Scope {
 
     fn begin(self: &Rc<Self>) {
         let Some(rules) = self.wanted.take() else { return };
+        // The tree may want another, and the old one must then give its watches back.
+        self.watcher.take();
         let files = self.host.desktop.files.clone();
         let mut tree = self
             .tree
@@ -124,23 +134,27 @@ impl Scope {
         let follow = async move {
             let (mut names, mut moved) = (0, Instant::now());
             loop {
-                match me.host.tasks.within(TICK, published.recv()).await {
+                let snapshot = match me.state() {
+                    State::Stalled => Some(published.recv().await),
+                    _ => me.host.tasks.within(TICK, published.recv()).await,
+                };
+                if std::mem::replace(&mut names, progress.load(Relaxed)) != names {
+                    moved = Instant::now();
+                }
+                if snapshot.is_none() || me.state() == State::Stalled {
+                    me.state.set(if moved.elapsed() < STALL {
+                        State::Reading(names)
+                    } else {
+                        State::Stalled
+                    });
+                }
+                match snapshot {
                     Some(Ok(snapshot)) => {
-                        me.snapshot.replace_with(|(version, _)| (*version + 1, snapshot))
+                        drop(me.snapshot.replace_with(|(version, _)| (*version + 1, snapshot)))
                     }
                     Some(Err(_)) => break,
-                    None => {
-                        if std::mem::replace(&mut names, progress.load(Relaxed)) != names {
-                            moved = Instant::now();
-                        }
-                        me.state.set(if moved.elapsed() < STALL {
-                            State::Reading(names)
-                        } else {
-                            State::Stalled
-                        });
-                        Default::default()
-                    }
-                };
+                    None => {}
+                }
                 me.tell();
             }
             me.end(done.await.inspect_err(|error| me.host.report(error)).ok());

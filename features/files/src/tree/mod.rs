@@ -63,21 +63,24 @@ impl Tree {
 
     /// It fails, and holds nothing, if the root cannot be read.
     pub fn refresh(&mut self, rules: &Arc<Rules>, audience: &Audience) -> std::io::Result<()> {
-        let is_new = self.rules.as_ref().is_none_or(|own| own.digest != rules.digest)
-            || self.snapshot.open().is_none();
-        if is_new {
-            self.watcher = self.files.watcher();
-            self.snapshot =
-                Shelf::load(&self.file, rules.digest).map(Snapshot::of).unwrap_or_default();
-            self.rules = Some(rules.clone());
-            (audience.publish)(&self.snapshot);
-        }
         let real_root =
             fs::read_dir(&self.root).and_then(|_| self.root.canonicalize()).inspect_err(|_| {
                 // Its file stays, for when a disk is plugged in again.
                 (self.rules, self.watcher) = (None, None);
                 (audience.publish)(&Snapshot::default());
             })?;
+        let is_new =
+            self.rules.as_ref().is_none_or(|own| {
+                (own.digest, own.scopes.len()) != (rules.digest, rules.scopes.len())
+            }) || self.snapshot.open().is_none();
+        if is_new {
+            self.watcher = None;
+            self.watcher = self.files.watcher();
+            self.snapshot =
+                Shelf::load(&self.file, rules.digest).map(Snapshot::of).unwrap_or_default();
+            self.rules = Some(rules.clone());
+            (audience.publish)(&self.snapshot);
+        }
         let (borders, is_local) = self.find_borders(&real_root, rules);
         let news = self.watcher.as_ref().map(|it| it.take_news()).unwrap_or_default();
         let doubts_all = is_new || news.is_incomplete || borders != self.borders;

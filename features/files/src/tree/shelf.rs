@@ -60,6 +60,13 @@ impl Shelf {
         condition(&file).map(|sound| Self::Disk(file, sound))
     }
 
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::Memory(bytes) => bytes.len() as u64,
+            Self::Disk(_, (length, ..)) => *length,
+        }
+    }
+
     /// `None` if something has written to the file.
     pub fn open(&self) -> Option<Bytes<'_>> {
         match self {

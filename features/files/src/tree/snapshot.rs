@@ -15,7 +15,9 @@ use super::{
     walk::Visit,
 };
 
-const MAX_UNSAVED_BYTES: usize = 512 * 1024;
+/// The small table joins the saved one at an eighth of its size.
+const UNSAVED_SHARE: u64 = 8;
+const LEAST_WORTH_SAVING: u64 = 64 * 1024;
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
@@ -78,7 +80,8 @@ impl Snapshot {
     /// Where the file cannot be written, the names stay in memory.
     pub fn save_if_due(&self, file: &Path, digest: u64) -> Option<Self> {
         let [saved, unsaved] = &self.parts;
-        let is_large = matches!(&*unsaved.shelf, Shelf::Memory(it) if it.len() > MAX_UNSAVED_BYTES);
+        let is_large =
+            unsaved.shelf.size() > (saved.shelf.size() / UNSAVED_SHARE).max(LEAST_WORTH_SAVING);
         if !is_large && !saved.marks.is_empty() {
             return None;
         }

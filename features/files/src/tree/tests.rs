@@ -246,6 +246,17 @@ fn a_damaged_index_is_rebuilt_whether_or_not_it_is_in_use() {
 }
 
 #[test]
+fn a_folder_is_replaced_while_a_program_is_in_it() {
+    let mut bench = Bench::new(1);
+    let folder = bench.root.join("project");
+    fs::create_dir(&folder).unwrap();
+    bench.check();
+    let _held = File::open(&folder).unwrap();
+    fs::remove_dir(&folder).and(fs::create_dir_all(folder.join("cloned"))).unwrap();
+    bench.check();
+}
+
+#[test]
 fn ignored_folders_are_not_watched_and_new_rules_apply_at_once() {
     let mut bench = Bench::new(1);
     ["Build/deep", "kept/Old"]

@@ -123,8 +123,10 @@ impl Walk<'_> {
 
         let is_another = before.is_none_or(|it| it.stamp.identity != folder.stamp.identity);
         let doubts_all = errand.doubts_all || is_another || doubt == Some(Doubt::Displaced);
+        // A folder that is deleted while something has it open tells nothing, but its parent does.
+        let looks_at_all = doubts_all || doubt.is_some();
         let wanted = subfolders(folder)
-            .filter(|it| doubts_all || self.has_doubts_under(it) || known.find(it).is_none());
+            .filter(|it| looks_at_all || self.has_doubts_under(it) || known.find(it).is_none());
         below.extend(wanted.map(|path| Errand { path, doubts_all }));
 
         let mut gone = HashSet::new();
@@ -184,7 +186,8 @@ fn subfolders(folder: Folder) -> impl Iterator<Item = Vec<u8>> {
 /// Unpacking an archive sets a folder's time of modification back, but nothing can set its `ctime`.
 fn stamp_of(folder: &Metadata) -> Stamp {
     let times = (folder.ctime(), folder.ctime_nsec(), folder.mtime(), folder.mtime_nsec());
-    let is_settled = folder.ctime().cast_unsigned().abs_diff(now()) > TICK;
+    // The root of a FAT disk has no times.
+    let is_settled = folder.ctime() != 0 && folder.ctime().cast_unsigned().abs_diff(now()) > TICK;
     let change = if is_settled { deskhand_services::digest(&times) } else { UNSURE };
     Stamp { identity: folder.ino(), change }
 }

@@ -42,7 +42,7 @@ impl Files for Session {
     }
 
     fn trash(&self, path: &Path) -> Result<()> {
-        trash::put(path)
+        trash::put(&self.environment, &self.mounts(), path)
             .map_err(|cause| Error::Failed(format!("Cannot move it to the Trash: {cause}")))
     }
 

@@ -12,7 +12,7 @@ use async_io::Timer;
 use deskhand_desktop::{Login, Presence, Watch};
 use futures_lite::future::{self, FutureExt};
 
-pub use self::lockers::WAYLAND_LOCKERS;
+pub use self::{lockers::WAYLAND_LOCKERS, processes::Owner};
 use crate::{Session, task};
 
 /// How long the first report waits for slow sources. One that has yet to answer counts as locked.

@@ -16,14 +16,13 @@ pub async fn toggle(session: &Session) -> Result<bool, String> {
         Vec::from_iter(objects.iter().filter_map(|(path, it)| Some((path, it.get(ADAPTER)?))));
     adapters.first().ok_or("There is no Bluetooth adapter. Connect one")?;
     let is_on = !adapters.iter().any(|(_, adapter)| is_set(adapter, "Powered"));
+    let hint = if is_on { ". If it is blocked, run `rfkill unblock bluetooth`" } else { "" };
+    let mut outcome = Ok(is_on);
     for (path, _) in adapters {
         let arguments = (ADAPTER, "Powered", Value::from(is_on));
-        let hint = if is_on { ". If it is blocked, run `rfkill unblock bluetooth`" } else { "" };
-        BLUEZ
-            .at(&bus, path, PROPERTIES)
-            .call::<()>("Set", &arguments)
-            .await
-            .map_err(|it| BLUEZ.explain(it) + hint)?;
+        if let Err(error) = BLUEZ.at(&bus, path, PROPERTIES).call::<()>("Set", &arguments).await {
+            outcome = Err(BLUEZ.explain(error) + hint);
+        }
     }
-    Ok(is_on)
+    outcome
 }

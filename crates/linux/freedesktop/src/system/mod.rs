@@ -28,6 +28,14 @@ impl System for Session {
         block_on(power::request(self, request)).map_err(Error::Failed)
     }
 
+    fn is_locked(&self) -> bool {
+        block_on(power::is_locked(self))
+    }
+
+    fn lockers(&self) -> Vec<String> {
+        power::lockers(self)
+    }
+
     fn tell_player(&self, request: PlayerRequest) -> Result<Option<Playback>> {
         let absent =
             "There is no session bus, on which players are found. Start the desktop with one";

@@ -1,13 +1,14 @@
 //! Locking, sleeping and ending the session.
 
 use deskhand_desktop::SessionRequest;
+use zbus::zvariant::OwnedObjectPath;
 
 use super::Daemon;
 use crate::{
     Session,
     bus::{self, Object, SLOW_CALL_TIMEOUT},
     launch,
-    login::{WAYLAND_LOCKERS, logind},
+    login::{Owner, WAYLAND_LOCKERS, logind},
 };
 
 const LOGIND: Daemon = Daemon { title: "logind", name: logind::NAME };
@@ -30,7 +31,6 @@ const DARKEN_SWAY: [&str; 9] = [
 
 pub async fn request(session: &Session, request: SessionRequest) -> Result<(), String> {
     let (method, is_for_session) = match request {
-        SessionRequest::StartLocker => return start_locker(session),
         SessionRequest::ScreensOff => return darken(session),
         SessionRequest::Logout if let Some(outcome) = ask_session_manager(session).await => {
             return outcome;
@@ -48,7 +48,7 @@ pub async fn request(session: &Session, request: SessionRequest) -> Result<(), S
             let may_ask_for_password = true;
             return manager.call_within(SLOW_CALL_TIMEOUT, method, &may_ask_for_password).await;
         }
-        let path = logind::own_session(&session.environment, manager).await?;
+        let path = graphical_session(session, manager).await?;
         LOGIND.at(&bus, &path, logind::SESSION).call(method, &()).await
     };
     call.await.map_err(|error| LOGIND.explain(error))
@@ -76,14 +76,41 @@ async fn ask_session_manager(session: &Session) -> Option<Result<(), String>> {
     Some(outcome.map_err(|error| format!("The session manager did not log out: {error}")))
 }
 
-fn start_locker(session: &Session) -> Result<(), String> {
-    let is_wayland = session.environment.text("WAYLAND_DISPLAY").is_some();
-    let lockers = if is_wayland { &WAYLAND_LOCKERS } else { X11_LOCKERS };
-    let locker = lockers.iter().find(|it| session.environment.find_program(it).is_some());
-    let absent = || {
-        format!("The screen is not locked: nothing here locks it. Install {}", lockers.join(" or "))
+/// Started from a terminal multiplexer, we may belong to an earlier login that only that keeps alive.
+async fn graphical_session(
+    session: &Session,
+    manager: Object<'_>,
+) -> zbus::Result<OwnedObjectPath> {
+    let own = logind::own_session(&session.environment, manager).await?;
+    let state = LOGIND.at(manager.bus, &own, logind::SESSION).property("State").await?;
+    if String::try_from(state)? != "closing" {
+        return Ok(own);
+    }
+    let user =
+        LOGIND.at(manager.bus, "/org/freedesktop/login1/user/self", "org.freedesktop.login1.User");
+    Ok(<(String, OwnedObjectPath)>::try_from(user.property("Display").await?)?.1)
+}
+
+pub async fn is_locked(session: &Session) -> bool {
+    let hint = async {
+        let bus = LOGIND.connect(session).await.ok()?;
+        let path = graphical_session(session, LOGIND.at(&bus, logind::PATH, logind::MANAGER))
+            .await
+            .ok()?;
+        LOGIND.at(&bus, &path, logind::SESSION).property("LockedHint").await.ok()?.try_into().ok()
     };
-    run(session, &[locker.ok_or_else(absent)?])
+    Owner::new(&session.environment).is_some_and(|it| it.find(&WAYLAND_LOCKERS).is_some())
+        || hint.await == Some(true)
+}
+
+pub fn lockers(session: &Session) -> Vec<String> {
+    let is_wayland = session.environment.text("WAYLAND_DISPLAY").is_some();
+    let known = if is_wayland { &WAYLAND_LOCKERS } else { X11_LOCKERS };
+    known
+        .iter()
+        .filter(|it| session.environment.find_program(it).is_some())
+        .map(|it| (*it).into())
+        .collect()
 }
 
 fn darken(session: &Session) -> Result<(), String> {

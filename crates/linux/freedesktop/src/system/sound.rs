@@ -1,18 +1,31 @@
 //! Volume through PulseAudio's protocol, which PipeWire speaks too.
 
-use std::{io::BufReader, os::unix::net::UnixStream, path::PathBuf};
+use std::{
+    io::{BufReader, Read},
+    os::unix::net::UnixStream,
+    path::PathBuf,
+};
 
 use deskhand_desktop::{SoundDevice, Volume};
 use pulseaudio::protocol::{
-    self, AuthParams, AuthReply, ChannelVolume, Command, CommandReply, GetSinkInfo, GetSourceInfo,
-    Prop, Props, ProtocolError, PulseError, SetClientNameReply, SetDeviceMuteParams,
-    SetDeviceVolumeParams, SinkInfo, SourceInfo,
+    self, AuthParams, AuthReply, ChannelMap, ChannelVolume, Command, CommandReply, CommandTag,
+    GetSinkInfo, GetSourceInfo, Prop, Props, ProtocolError, PulseError, SampleSpec,
+    SetClientNameReply, SetDeviceMuteParams, SetDeviceVolumeParams, TagStructReader,
 };
 
 use crate::{bus::CALL_TIMEOUT, environment::Environment, keyfile};
 
 const FULL: u64 = 0x10000;
 const COOKIE_BYTES: usize = 256;
+
+/// How the descriptions of a sink and of a source both begin.
+struct Device {
+    index: u32,
+    channels: ChannelVolume,
+    muted: bool,
+    /// A sink's monitor, or the sink that a source is the monitor of.
+    monitor: Option<u32>,
+}
 
 struct Server {
     stream: BufReader<UnixStream>,
@@ -42,7 +55,7 @@ pub fn change_volume(
 fn socket(environment: &Environment) -> Option<PathBuf> {
     let named = environment.text("PULSE_SERVER").map(|it| it.trim_start_matches("unix:"));
     let usual = || Some(environment.folder("XDG_RUNTIME_DIR")?.join("pulse/native"));
-    named.filter(|it| it.starts_with('/')).map(PathBuf::from).or_else(usual)
+    named.map(PathBuf::from).or_else(usual).filter(|it| it.is_absolute())
 }
 
 impl Server {
@@ -73,19 +86,20 @@ impl Server {
         change: &dyn Fn(Volume) -> Volume,
     ) -> Result<Volume, ProtocolError> {
         let is_output = device == SoundDevice::Speakers;
-        let (index, channels, muted) = if is_output {
-            let default = GetSinkInfo { index: None, name: Some(c"@DEFAULT_SINK@".into()) };
-            let sink: SinkInfo = self.ask(Command::GetSinkInfo(default))?;
-            (sink.index, sink.cvolume, sink.muted)
-        } else {
-            let default = GetSourceInfo { index: None, name: Some(c"@DEFAULT_SOURCE@".into()) };
-            let source: SourceInfo = self.ask(Command::GetSourceInfo(default))?;
-            // With no microphone, the default is what the speakers play.
-            if source.monitor_of_sink_index.is_some() {
-                return Err(ProtocolError::ServerError(PulseError::NoEntity));
-            }
-            (source.index, source.cvolume, source.muted)
-        };
+        let Device { index, channels, muted, monitor } = self.describe(match device {
+            SoundDevice::Speakers => Command::GetSinkInfo(GetSinkInfo {
+                index: None,
+                name: Some(c"@DEFAULT_SINK@".into()),
+            }),
+            SoundDevice::Microphone => Command::GetSourceInfo(GetSourceInfo {
+                index: None,
+                name: Some(c"@DEFAULT_SOURCE@".into()),
+            }),
+        })?;
+        // With no microphone, the default is what the speakers play.
+        if !is_output && monitor.is_some() {
+            return Err(ProtocolError::ServerError(PulseError::NoEntity));
+        }
         let levels = || channels.channels().iter().map(|it| u64::from(it.as_u32()));
         let loudest = levels().max().unwrap_or(0);
         let before = Volume { percent: ((loudest * 100 + FULL / 2) / FULL) as u32, muted };
@@ -109,6 +123,28 @@ impl Server {
             }))?;
         }
         Ok(after)
+    }
+
+    /// The crate's own reader fails on the rest of the reply if a sink can pass on TrueHD or DTS-HD.
+    fn describe(&mut self, command: Command) -> Result<Device, ProtocolError> {
+        self.send(&command)?;
+        let length = protocol::read_descriptor(&mut self.stream)?.length;
+        let mut bytes = Vec::new();
+        self.stream.by_ref().take(length.into()).read_to_end(&mut bytes)?;
+        let mut bytes = &bytes[..];
+        let mut reply = TagStructReader::new(&mut bytes, self.version);
+        if let (CommandTag::Error, _number) = (reply.read_enum()?, reply.read_u32()?) {
+            return Err(ProtocolError::ServerError(reply.read_enum()?));
+        }
+        let (index, _names) = (reply.read_u32()?, [reply.read_string()?, reply.read_string()?]);
+        let _format_and_module =
+            (reply.read::<SampleSpec>()?, reply.read::<ChannelMap>()?, reply.read_index()?);
+        Ok(Device {
+            index,
+            channels: reply.read()?,
+            muted: reply.read_bool()?,
+            monitor: reply.read_index()?,
+        })
     }
 
     /// Each is answered before the next is sent, so they need no numbers.

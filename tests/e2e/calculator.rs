@@ -29,6 +29,7 @@ fn from_a_shell_it_needs_no_daemon_and_follows_lc_numeric() {
         [b"\xef\xbb\xbf6*7\r\nwords\n\xff\n", "1+".repeat(9000).as_bytes(), b"1\n2kg + 3s\n1+1"]
             .concat();
     assert_eq!(deskhand.run_with_input(&["calc"], lines).stdout, "42\n\n\n\n\n2\n");
+    assert!(deskhand.run_with_input(&["calc"], b"1+1\r2+2\r").stderr.contains("carriage return"));
     let mut german = deskhand.command(&["calc", "1,2 + 3,4"]);
     assert_eq!(deskhand_harness::run(german.env("LC_NUMERIC", "de_DE.UTF-8")).success(), "4,6\n");
 

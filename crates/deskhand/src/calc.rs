@@ -55,6 +55,11 @@ fn answer_lines(calculator: &Standalone) -> Result<()> {
             input.skip_until(b'\n').map_err(unreadable)?;
             line.clear();
         }
+        if line.trim_ascii().contains(&b'\r') {
+            return Err(Error::failed(format!(
+                "Line {number} holds a carriage return. End each line with a line feed"
+            )));
+        }
         let answer =
             calculator.answer(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}'));
         let answer = answer.and_then(|it| {

@@ -7,6 +7,7 @@ mod corpus;
 mod files;
 mod keys;
 mod launcher;
+mod placing;
 mod probe;
 mod spatial;
 
@@ -60,6 +61,10 @@ enum Part {
     Files,
     /// The same among 3 million
     FilesLarge,
+    /// Window commands and rooms on Openbox, beside sxhkd with wmctrl
+    Windows,
+    /// The same on sway, beside its own commands
+    WindowsSway,
 }
 
 fn main() {
@@ -83,6 +88,8 @@ fn main() {
             Part::Keywords => keys::time_keywords(),
             Part::Calculator => calculator::compare(&options),
             Part::Files => files::compare(&options, 275_000),
+            Part::Windows => placing::compare(&options, Desktop::Openbox),
+            Part::WindowsSway => placing::compare(&options, Desktop::Sway),
             Part::FilesLarge => files::compare(&options, 3_000_000),
         }
     }

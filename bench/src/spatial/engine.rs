@@ -30,7 +30,7 @@ impl Rig {
             work_area: frame,
             scale: 1.0,
             is_primary: true,
-            is_away: false,
+            ..Monitor::default()
         };
         let app = Rc::new(App {
             key: "app".into(),

@@ -98,6 +98,14 @@ impl Hotkeys {
         }
     }
 
+    /// Whether a mode, the desktop or another program has it. One of a command of ours is not.
+    pub fn is_held_by_others(&self, chord: Chord) -> bool {
+        let key = Hotkey::Chord(chord);
+        !self.state.borrow().bound.contains_key(&key)
+            && (self.reserved.borrow().contains(&chord)
+                || self.bind(&key).map(|()| self.unbind(&key)).is_err())
+    }
+
     /// The keys in the config that do nothing, and why.
     pub fn refused(&self) -> Vec<Finding> {
         self.state.borrow().refused.clone()

@@ -18,6 +18,8 @@ pub enum Icon {
     Initial,
     /// A swatch of red, green, blue and alpha.
     Color([u8; 4]),
+    /// A screen on a tile, with a part of it filled: its left, top, width and height, from 0 to 1.
+    Part([f32; 4]),
     Drawn(Rc<dyn Drawing>),
 }
 

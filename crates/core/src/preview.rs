@@ -2,7 +2,7 @@
 
 use std::{ops::Range, rc::Rc};
 
-use crate::icon::{Drawing, Symbol};
+use crate::icon::{Drawing, Icon, Symbol};
 
 #[derive(Clone)]
 pub struct Preview {
@@ -18,6 +18,28 @@ pub enum Body {
     /// Red, green, blue and alpha.
     Color([u8; 4]),
     Message(Symbol, String),
+    Floor(Floor),
+}
+
+/// Windows on a display, to scale.
+#[derive(Clone)]
+pub struct Floor {
+    /// The names of the displays, and the position of this one.
+    pub tabs: (Vec<String>, usize),
+    /// Its width over its height.
+    pub aspect: f32,
+    /// The last is in front.
+    pub windows: Vec<Outline>,
+}
+
+#[derive(Clone)]
+pub struct Outline {
+    /// Its left, top, width and height as parts of the display.
+    pub shares: [f32; 4],
+    pub icon: Icon,
+    pub title: String,
+    pub caption: String,
+    pub is_marked: bool,
 }
 
 /// Text of any length. Only the lines in view are laid out.

@@ -60,6 +60,14 @@ pub trait Screen {
         None
     }
 
+    /// What a form shows beside its fields, while they have these values.
+    fn sketch(&self, _values: &Args) -> Option<Preview> {
+        None
+    }
+
+    /// It is told after each search, and whenever the selection moves.
+    fn selected(&self, _index: Option<usize>) {}
+
     /// The rows are still those of an earlier query, so keys that would act on one wait.
     fn is_searching(&self) -> bool {
         false

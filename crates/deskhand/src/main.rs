@@ -42,6 +42,7 @@ const FEATURES: &[Feature] = &[
     deskhand_files::FEATURE,
     deskhand_dictionary::FEATURE,
     deskhand_system::FEATURE,
+    deskhand_placing::FEATURE,
     deskhand_spatial::SWITCH,
     deskhand_spatial::MODE,
 ];
@@ -120,6 +121,7 @@ mod tests {
         include_str!("../../../docs/files.md"),
         include_str!("../../../docs/system.md"),
         include_str!("../../../docs/keys.md"),
+        include_str!("../../../docs/windows.md"),
         include_str!("../../../docs/spatial.md")
     );
 

@@ -23,6 +23,8 @@ pub fn run() -> Result<()> {
             connection.call(&Request { cmd: id.into(), ..Request::default() }, |_| Ok(()))
         };
         let paused = run(deskhand_keys::PAUSE).and_then(|_| run("palette.hide"));
+        // It fails where window commands are off, and there is no room then.
+        let _left = paused.is_ok().then(|| run(deskhand_placing::LEAVE_ROOM));
         match paused.and_then(|_| run(deskhand_spatial::SUSPEND)) {
             Ok(was_arranging) => {
                 deskhand_linux::free_keys();

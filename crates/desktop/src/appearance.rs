@@ -12,4 +12,6 @@ pub struct Look {
     /// `None` when the desktop has no way to say.
     pub dark: Option<bool>,
     pub icon_theme: Option<String>,
+    /// The user has switched animations off.
+    pub is_still: bool,
 }

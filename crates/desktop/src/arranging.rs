@@ -7,7 +7,7 @@ use std::{rc::Rc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Point, Rect, Result, WindowId};
+use crate::{Point, Rect, Result, Size, WindowId};
 
 pub trait Arranging {
     fn can_arrange(&self) -> bool;
@@ -15,10 +15,10 @@ pub trait Arranging {
     /// Tells this display from the user's others, in a file's name.
     fn display_name(&self) -> String;
 
-    /// Makes a place to park windows in, or takes over the one that an earlier run left, and starts
-    /// sending [`Event::DeskChanged`](crate::Event::DeskChanged). It and [`end`](Self::end) wait
-    /// briefly for the window manager.
-    fn begin(&self) -> Result<()>;
+    /// Starts sending [`Event::DeskChanged`](crate::Event::DeskChanged). For more than moving, it makes
+    /// a place to park windows in, or takes over the one that an earlier run left; it and
+    /// [`end`](Self::end) then wait briefly for the window manager.
+    fn begin(&self, purpose: Purpose) -> Result<()>;
 
     /// Whether a run that began has never ended.
     fn has_leftovers(&self) -> bool;
@@ -39,11 +39,27 @@ pub trait Arranging {
     /// parking place.
     fn end(&self, manners: &[(WindowId, Manner)]);
 
+    /// Goes to the next of the desktop's own workspaces, or for -1 the one before. False if there is
+    /// none. It works without a [`begin`](Self::begin).
+    fn step_workspace(&self, step: isize) -> Result<bool>;
+
     /// `None` where the desktop does not tell.
     fn pointer(&self) -> Option<Point>;
 
     /// Starts or stops sending [`Event::PointerStirred`](crate::Event::PointerStirred).
     fn follow_pointer(&self, follows: bool);
+}
+
+/// What windows are arranged for. Each can do all that those before it can.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    /// For a moment, so it has to begin and end quickly.
+    #[default]
+    Moving,
+    Parking,
+    /// Every window is to get a frame from us, so one that the desktop has tiled is reported as it
+    /// would have opened.
+    Tiling,
 }
 
 /// What [`Event::DeskChanged`](crate::Event::DeskChanged) is about.
@@ -81,6 +97,8 @@ pub struct Survey {
 pub struct Monitor {
     /// The same whenever this monitor is plugged in: from its EDID, else its connector.
     pub id: Rc<str>,
+    /// Such as `DP-1`.
+    pub connector: Rc<str>,
     pub frame: Rect,
     /// Without other programs' panels and docks.
     pub work_area: Rect,
@@ -132,11 +150,71 @@ pub struct Client {
     pub is_urgent: bool,
     pub is_fullscreen: bool,
     pub is_maximized: bool,
+    /// By the desktop itself.
+    #[serde(skip)]
+    pub is_tiled: bool,
+    /// Of its frame, as far as it tells.
+    #[serde(skip)]
+    pub least_size: Size,
     /// What the user sees of it: with decorations, without shadows.
     pub frame: Rect,
     pub whereabouts: Whereabouts,
     #[serde(skip)]
     pub manner: Manner,
+}
+
+impl Client {
+    pub fn pose(&self) -> Pose {
+        let Self { frame, is_tiled, is_maximized, is_fullscreen, .. } = *self;
+        Pose { frame, is_tiled, is_maximized, is_fullscreen }
+    }
+}
+
+/// How a window lies on the screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pose {
+    pub frame: Rect,
+    pub is_tiled: bool,
+    pub is_maximized: bool,
+    pub is_fullscreen: bool,
+}
+
+impl Pose {
+    /// Its frame is its own, and not the desktop's choice.
+    pub fn is_plain(self) -> bool {
+        !(self.is_tiled || self.is_maximized || self.is_fullscreen)
+    }
+
+    /// What shows a window like this again.
+    pub fn writes(self, client: &Client, monitor: &Monitor) -> Vec<Write> {
+        let (window, differs) = (client.id, client.pose() != self);
+        let needs_frame =
+            self.is_plain() || !self.is_tiled && !monitor.frame.holds(client.frame.centre());
+        let frame = Some(self.frame).filter(|_| differs && needs_frame);
+        let states = [
+            (WindowState::Tiled, self.is_tiled),
+            (WindowState::Maximized, self.is_maximized),
+            (WindowState::Fullscreen, self.is_fullscreen),
+        ];
+        let states = states.into_iter().filter(|(_, is_on)| *is_on && differs);
+        let mut writes =
+            Vec::from_iter((client.is_fullscreen && differs).then_some(Write::SetState(
+                window,
+                WindowState::Fullscreen,
+                false,
+            )));
+        writes.push(Write::Show { window, monitor: monitor.id.clone(), frame, is_tile: false });
+        writes.extend(states.map(|(state, _)| Write::SetState(window, state, true)));
+        writes
+    }
+}
+
+/// A desktop that has no such state ignores it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WindowState {
+    Tiled,
+    Maximized,
+    Fullscreen,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -174,21 +252,27 @@ pub struct Manner {
     /// The desktop's name for its style, and its width.
     pub border: Option<(String, u32)>,
     pub attached_to: Option<WindowId>,
+    /// The desktop's name for the workspace, of a window that is [elsewhere](Whereabouts::Elsewhere).
+    pub workspace: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Write {
-    /// Brings a window onto a monitor, from wherever it is. With no frame it keeps its own.
+    /// Brings a window onto a monitor, from wherever it is. With no frame it keeps its own. While the
+    /// monitor is away, the window stays on its workspace.
     Show {
         window: WindowId,
         monitor: Rc<str>,
         frame: Option<Rect>,
         is_tile: bool,
     },
+    SetState(WindowId, WindowState, bool),
     /// Lets a dialog be shown while its owner is parked, and the reverse.
     Detach(WindowId),
     /// Raises it too.
     Focus(WindowId),
+    /// Brings it to the front, or just behind the window that has the focus. A `Focus` must follow.
+    Raise(WindowId),
     /// Puts it over the tiles without giving it the keyboard. That may last only until the next focus.
     Lift(WindowId),
     /// Takes the keyboard from every window, for a monitor that has none.

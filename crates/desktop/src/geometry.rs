@@ -46,6 +46,15 @@ impl Size {
     pub fn square(side: u32) -> Self {
         Self { width: side, height: side }
     }
+
+    /// Along each axis.
+    pub fn min(self, other: Self) -> Self {
+        Self { width: self.width.min(other.width), height: self.height.min(other.height) }
+    }
+
+    pub fn max(self, other: Self) -> Self {
+        Self { width: self.width.max(other.width), height: self.height.max(other.height) }
+    }
 }
 
 /// A rectangle in device pixels.

@@ -42,6 +42,8 @@ pub enum Role {
     Palette,
     /// Takes neither: clicks pass through it.
     Notice,
+    /// As a notice, but behind the palette.
+    Scenery,
     /// Takes the pointer while that is over it, and through a drag that starts on it.
     Bar,
     /// As a bar, but it cannot be seen and is never drawn.

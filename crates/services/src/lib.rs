@@ -25,5 +25,5 @@ pub use icons::{Icons, Pack, digest};
 pub use key_stream::{KeyStream, Listener, RunningEngine, Turn};
 pub use pasteboard::Pasteboard;
 pub use pictures::Pictures;
-pub use placement::{Placement, has_parking_record, recover_windows};
+pub use placement::{Placement, RoomOrder, Tiler, has_parking_record, recover_windows};
 pub use rasteriser::{RASTERISER_ARGUMENT, Rasteriser, serve_as_rasteriser};

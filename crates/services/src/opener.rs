@@ -6,7 +6,7 @@ use std::{
 };
 
 use deskhand_core::{Error, Host, Result, config::Settings, tasks::on_worker};
-use deskhand_desktop::{Exit, Job, JobNews, Launch};
+use deskhand_desktop::{App, Exit, Job, JobNews, Launch};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -35,17 +35,20 @@ pub fn address(path: &Path) -> String {
 /// Hides the palette. `what` is an absolute path or a URL, and `app` the id of one to use instead.
 pub async fn open(host: &Host, what: &str, app: Option<&str>) -> Result<()> {
     host.palette().hide();
-    let (applications, what) = (host.desktop.applications.clone(), what.to_owned());
-    let activation_token = host.desktop.display.windows.activation_token().await.ok().flatten();
-    if let Some(id) = app.map(|id| id.strip_suffix(".desktop").unwrap_or(id)) {
-        let index = host.service::<AppIndex>();
+    if let Some(name) = app {
+        let (index, id) =
+            (host.service::<AppIndex>(), name.strip_suffix(".desktop").unwrap_or(name));
         host.loaded().await;
         let absent = || Error::failed(format!("The app `{id}` is not installed. Choose another"));
-        let app = index.get(id).or_else(|| index.get(app?)).ok_or_else(absent)?;
-        let terminal = host.config.get::<Launching>().terminal.clone();
-        let launch = Launch { app, action: None, open: vec![what], activation_token, terminal };
-        return Ok(on_worker(move || applications.launch(&launch)).await??);
+        return launch(
+            host,
+            index.get(id).or_else(|| index.get(name)).ok_or_else(absent)?,
+            vec![what.into()],
+        )
+        .await;
     }
+    let (applications, what) = (host.desktop.applications.clone(), what.to_owned());
+    let activation_token = host.desktop.display.windows.activation_token().await.ok().flatten();
     let job = Job { command: vec!["xdg-open".into(), what], activation_token, ..Job::default() };
     let running = on_worker(move || applications.start(&job)).await??;
     match host.tasks.within(TIME_TO_FAIL, running.news.recv()).await {
@@ -54,6 +57,15 @@ pub async fn open(host: &Host, what: &str, app: Option<&str>) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Starts it even if it has a window, with these paths or URLs.
+pub async fn launch(host: &Host, app: App, open: Vec<String>) -> Result<()> {
+    let activation_token = host.desktop.display.windows.activation_token().await.ok().flatten();
+    let (applications, terminal) =
+        (host.desktop.applications.clone(), host.config.get::<Launching>().terminal.clone());
+    let launch = Launch { app, action: None, open, activation_token, terminal };
+    Ok(on_worker(move || applications.launch(&launch)).await??)
 }
 
 /// Hides the palette, and opens the file manager with `path` selected.

@@ -7,6 +7,7 @@
 mod access;
 mod easel;
 mod editor;
+mod floor;
 mod paint;
 mod palette;
 mod panel;
@@ -21,6 +22,7 @@ pub mod widgets;
 pub use access::{Choice, Description};
 pub use accesskit::Role as Part;
 pub use easel::Easel;
+pub use floor::outlines;
 pub use iced_core::{Alignment, Color, Length, Padding, Size};
 pub use palette::Ui;
 pub use panel::{Form, Ground, Panel};

@@ -6,7 +6,7 @@ use iced_core::{Color, Size};
 use crate::{
     scene::Element,
     theme::{ICON_SIZE, Theme},
-    widgets::{label, picture, row, symbol},
+    widgets::{Layers, Spot, label, picture, row, symbol},
 };
 
 #[derive(Clone, Copy)]
@@ -50,6 +50,19 @@ impl Style<'_> {
                         .plate(color, side / 2.0)
                         .outline(self.theme.border()),
                 )
+            }
+            &Icon::Part([x, y, width, height]) => {
+                let (across, down, mut layers) = (part(16.0), part(12.0), Layers::new());
+                let (left, top) = ((x * across).round(), (y * down).round());
+                let (right, bottom) =
+                    (((x + width) * across).round(), ((y + height) * down).round());
+                let filled = row().width((right - left).max(1.0)).height((bottom - top).max(1.0));
+                layers.push(Spot::At(left, top), filled.plate(Color::WHITE, part(2.0)));
+                let screen = row()
+                    .width(across)
+                    .height(down)
+                    .plate(Color::WHITE.scale_alpha(0.3), part(2.0));
+                slot.push(tile(' ').plate(Theme::ACCENT, part(6.0)).push(screen.push(layers)))
             }
             Icon::Drawn(drawing) => match drawing.get(self.pixels([size; 2].into())) {
                 IconLookup::Ready(bitmap) => {

@@ -94,6 +94,11 @@ impl Theme {
         self.either(color!(0x29292d), Color::WHITE)
     }
 
+    /// Behind cards that stand for windows.
+    pub fn floor(self) -> Color {
+        self.either(color!(0x0e0e10), color!(0xd5d7dc)).scale_alpha(0.88)
+    }
+
     pub fn shadow(self) -> Color {
         Color::BLACK.scale_alpha(if self.dark { 0.5 } else { 0.28 })
     }

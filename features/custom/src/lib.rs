@@ -30,7 +30,8 @@ pub const FEATURE: Feature = Feature {
     ..Feature::named("custom")
 };
 
-const RECORDS: Records = Records { table: CustomCommands::TABLE, prefix: "custom." };
+const RECORDS: Records =
+    Records { table: CustomCommands::TABLE, prefix: "custom.", id_of_name: str::to_owned };
 const MOST_ARGUMENTS: usize = 3;
 
 /// Shell commands that run from the palette.

@@ -88,7 +88,8 @@ impl Launcher {
 impl Catalogue {
     fn of(host: &Host) -> Self {
         let choices = host.config.get::<CommandSettings>();
-        let listed = host.commands.all().into_iter().filter(|command| command.listed);
+        let listed =
+            host.commands.all().into_iter().filter(|it| it.listed && (it.shown)(&host.config));
         let (hidden, mut commands): (Vec<_>, _) = listed.partition(|it| choices.is_hidden(&it.id));
         let index = Index::new(commands.iter().map(|command| Entry {
             id: &command.id,

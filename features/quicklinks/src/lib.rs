@@ -27,7 +27,8 @@ pub const FEATURE: Feature = Feature {
     ..Feature::named("quicklinks")
 };
 
-const RECORDS: Records = Records { table: Quicklinks::TABLE, prefix: "quicklink." };
+const RECORDS: Records =
+    Records { table: Quicklinks::TABLE, prefix: "quicklink.", id_of_name: str::to_owned };
 
 /// Links that open from the palette.
 #[derive(Default, Deserialize, JsonSchema)]

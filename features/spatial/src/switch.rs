@@ -8,7 +8,7 @@ use deskhand_core::{
     palette::Notice,
     paths::Paths,
 };
-use deskhand_desktop::{Claim, Display, Finding};
+use deskhand_desktop::{Claim, Display, Finding, Purpose};
 use deskhand_services::{Placement, recover_windows};
 use serde_json::{Value, json};
 
@@ -34,8 +34,7 @@ pub fn commands() -> Vec<Command> {
 async fn toggle(Call { host, args, .. }: Call) -> Result<Value> {
     let is_on = args.boolean("enabled").unwrap_or(!host.config.get::<SpatialSettings>().enabled);
     // Where it cannot work, the config is left as it is.
-    let placement = is_on.then(|| host.service::<Placement>());
-    placement.as_ref().map(|placement| placement.begin()).transpose()?;
+    let _hold = is_on.then(|| host.service::<Placement>().hold(Purpose::Tiling)).transpose()?;
     let edited = host
         .service::<LiveConfig>()
         .edit(&[SpatialSettings::TABLE, "enabled"], move |_| Some(is_on.into()))

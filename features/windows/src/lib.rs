@@ -12,8 +12,9 @@ use deskhand_core::{
 use deskhand_desktop::{App, Window, WindowId, Windows};
 use deskhand_search::{Entry, Index, Query};
 use deskhand_services::AppIndex;
+use serde_json::json;
 
-pub const FEATURE: Feature = Feature { commands, ..Feature::named("windows") };
+pub const FEATURE: Feature = Feature { commands, ..Feature::named("switcher") };
 
 const TITLE: &str = "Switch Windows";
 const MAX_ROWS: usize = 200;
@@ -23,7 +24,14 @@ fn commands() -> Vec<Command> {
         call.open(Switcher::new(&call.host), call.args.text("query"));
         Ok(())
     });
+    let list = Command::new("window.list", "List Windows", Effects::READS_PRIVATE, async |call| {
+        let windows = &call.host.desktop.display.windows;
+        let (all, focused) = (windows.list(), windows.focused());
+        let describe = |it: Window| json!({ "id": it.id, "app": it.app_id, "title": it.title, "focused": focused == Some(it.id) });
+        Ok(Vec::from_iter(all.into_iter().map(describe)))
+    });
     vec![
+        list.for_scripts().served_if(|desktop| desktop.display.windows.can_list()),
         switch
             .arg(Arg::optional("query", "Query", ArgType::Text).without_field())
             .icon(Symbol::AppWindow)

@@ -4,10 +4,6 @@ use super::*;
 
 const COLUMNS: &str = "default_layout = 'column'";
 
-fn titled(session: &Session, title: &str) -> deskhand_harness::WindowInfo {
-    wait_for(title, || session.windows().into_iter().find(|window| window.title.contains(title)))
-}
-
 /// At its own size, and not at a tile's.
 #[track_caller]
 fn lies_in_the_middle(session: &Session, title: &str) {

@@ -18,7 +18,7 @@ pub use call::{Call, Caller, Client};
 pub(crate) use consent::Grants;
 pub use registry::{CommandGroup, Registry};
 
-use crate::{Result, icon::Icon, screen::Row, tasks::LocalFuture};
+use crate::{Result, config::Config, icon::Icon, screen::Row, tasks::LocalFuture};
 
 bitflags::bitflags! {
     /// What a command does besides returning a result.
@@ -78,6 +78,8 @@ pub struct Command {
     pub effects: Effects,
     /// Whether the root search has a row for it.
     pub listed: bool,
+    /// A setting can take that row away.
+    pub shown: fn(&Config) -> bool,
     /// Whether a link may run it at all.
     pub linkable: bool,
     /// Whether it fills up the suggestions of a new user.
@@ -113,6 +115,7 @@ impl Command {
             args: Vec::new(),
             effects,
             listed: true,
+            shown: |_| true,
             linkable: true,
             suggested: false,
             is_fallback: false,

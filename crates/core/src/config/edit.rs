@@ -10,6 +10,9 @@ use crate::{Error, Result, storage::write_atomically};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+/// A longer list of tables gets a line for each.
+const LONGEST_LINE: usize = 100;
+
 type Changed = Result<Option<Value>>;
 
 /// A change to the value at a path.
@@ -163,7 +166,13 @@ fn to_array(values: &[Value], old: Option<&Array>) -> Array {
         value.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default().to_owned()
     };
     let Some(old) = old.filter(|old| old.iter().any(|value| spacing(value).contains('\n'))) else {
-        return values.iter().map(|value| to_toml(value, None)).collect();
+        let mut array = Array::from_iter(values.iter().map(|value| to_toml(value, None)));
+        if values.iter().all(Value::is_object) && array.to_string().len() > LONGEST_LINE {
+            array.iter_mut().for_each(|value| value.decor_mut().set_prefix("\n  "));
+            array.set_trailing("\n");
+            array.set_trailing_comma(true);
+        }
+        return array;
     };
     // One value a line. The parser hands the comment after a value to the next one, so the text
     // between values is cut at its first line break to let each take its own comments along.

@@ -28,7 +28,7 @@ pub use edit::Edit;
 pub use global_key::{GlobalKey, Hotkey};
 pub use live::{LiveConfig, Loaded};
 pub use parse::read_values;
-pub use records::{Records, free_id, record_id, unless_default, unless_on};
+pub use records::{Records, free_id, record_id, slug, unless_default, unless_on};
 pub use review::{Flaw, Lines, Review};
 pub use settings::*;
 
@@ -163,8 +163,10 @@ impl Config {
 
     /// The name of the one that has this command, or this verb.
     pub fn feature_that_is_off(&self, id: &str) -> Option<&'static str> {
-        let has_it =
-            |it: &&Feature| (it.commands)().iter().any(|it| it.id == id || it.verb == Some(id));
+        let has_it = |it: &&Feature| {
+            it.id_prefixes.iter().any(|prefix| id.starts_with(prefix))
+                || (it.commands)().iter().any(|it| it.id == id || it.verb == Some(id))
+        };
         self.features
             .iter()
             .filter(|it| !(it.enabled)(self))

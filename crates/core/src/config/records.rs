@@ -14,40 +14,60 @@ use crate::{
 
 #[derive(Clone, Copy)]
 pub struct Records {
+    /// With dots, if it lies in another.
     pub table: &'static str,
     /// What the ids of their commands begin with.
     pub prefix: &'static str,
+    /// The id of one that has only a name.
+    pub id_of_name: fn(&str) -> String,
 }
 
 pub fn record_id<'a>(id: &'a str, name: &'a str) -> &'a str {
     if id.is_empty() { name } else { id }
 }
 
-fn id_of(record: &Value) -> &str {
-    let text = |key| record[key].as_str().unwrap_or_default();
-    record_id(text("id"), text("name"))
+/// Such as `search-docs`. It is empty for a name without letters or digits.
+pub fn slug(name: &str) -> String {
+    let name = format!("{name:.60}").to_lowercase();
+    let words = name.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-")
 }
 
 /// Such as `search-docs`, and then `search-docs-2`.
 pub fn free_id(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let name = format!("{name:.60}").to_lowercase();
-    let words = name.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty());
-    let stem = Some(words.collect::<Vec<_>>().join("-")).filter(|it| !it.is_empty());
+    let stem = Some(slug(name)).filter(|it| !it.is_empty());
     let stem = stem.unwrap_or_else(|| "untitled".into());
     let numbered = (2..).map(|number| format!("{stem}-{number}"));
     [stem.clone()].into_iter().chain(numbered).find(|id| !is_taken(id)).unwrap_or_default()
 }
 
 impl Records {
+    pub fn id(self, id: &str, name: &str) -> String {
+        if id.is_empty() { (self.id_of_name)(name) } else { id.into() }
+    }
+
+    fn id_of(self, record: &Value) -> String {
+        let text = |key| record[key].as_str().unwrap_or_default();
+        self.id(text("id"), text("name"))
+    }
+
+    /// Of the record at that position. `cause` goes on from "a quicklink".
+    pub fn flaw(self, at: usize, cause: &str, advice: &str) -> Flaw {
+        let (at, mut path) = (at.to_string(), Vec::from_iter(self.table.split('.')));
+        let noun = path[path.len() - 1].trim_end_matches('s');
+        path.push(&at);
+        Flaw::at(&path, format!("a {noun} {cause}"), advice)
+    }
+
     /// Each gets an id from its name. Keys that are null are left out.
     pub async fn add(self, host: &Host, new: Vec<Value>) -> Result<()> {
         let commands = host.commands.all();
         let ids = commands.iter().filter_map(|it| it.id.strip_prefix(self.prefix));
         let mut taken: HashSet<String> = ids.map(String::from).collect();
         self.edit(host, move |all| {
-            taken.extend(all.iter().map(|record| id_of(record).to_owned()));
+            taken.extend(all.iter().map(|record| self.id_of(record)));
             for fields in new {
-                let id = free_id(id_of(&fields), |id| taken.contains(id));
+                let id = free_id(&self.id_of(&fields), |id| taken.contains(id));
                 taken.insert(id.clone());
                 all.push(patched(Map::from_iter([("id".into(), id.into())]), fields));
             }
@@ -61,9 +81,9 @@ impl Records {
         let id = id.to_owned();
         self.edit(host, move |all| {
             let gone = || Error::failed("It is no longer in config.toml. Create it again");
-            let record = all.iter_mut().find(|it| id_of(it) == id).ok_or_else(gone)?;
+            let record = all.iter_mut().find(|it| self.id_of(it) == id).ok_or_else(gone)?;
             *record = patched(record.as_object().cloned().unwrap_or_default(), fields);
-            if id_of(record) != id {
+            if self.id_of(record) != id {
                 record["id"] = id.into();
             }
             Ok(())
@@ -74,7 +94,7 @@ impl Records {
     pub async fn delete(self, host: &Host, id: &str) -> Result<()> {
         let id = id.to_owned();
         self.edit(host, move |all| {
-            all.iter().position(|it| id_of(it) == id).map(|at| all.remove(at));
+            all.iter().position(|it| self.id_of(it) == id).map(|at| all.remove(at));
             Ok(())
         })
         .await
@@ -108,8 +128,7 @@ impl Records {
                 false if seen.insert(id) => return None,
                 false => (format!("above has the id `{id:.60}` too"), "give this one another `id`"),
             };
-            let cause = format!("a {} {cause}", self.table);
-            Some(Flaw::at(&[self.table, &at.to_string()], cause, advice))
+            Some(self.flaw(at, &cause, advice))
         });
         flaws.collect()
     }
@@ -119,7 +138,7 @@ impl Records {
         host: &Host,
         change: impl FnOnce(&mut Vec<Value>) -> Result<()> + Send + 'static,
     ) -> Result<()> {
-        let edit = Edit::fallible(&[self.table], move |written| {
+        let edit = Edit::fallible(&Vec::from_iter(self.table.split('.')), move |written| {
             let mut all = match written {
                 None => Vec::new(),
                 Some(Value::Array(all)) => all,

@@ -104,12 +104,19 @@ impl FakeDesk {
                     });
                 }
                 Write::Park(window) => self.send_family(window, Whereabouts::Parked),
+                Write::SetState(window, state, is_on) => {
+                    self.change_client(window, |it| match state {
+                        WindowState::Tiled => {}
+                        WindowState::Maximized => it.is_maximized = is_on,
+                        WindowState::Fullscreen => it.is_fullscreen = is_on,
+                    })
+                }
                 Write::Detach(window) => self.change_client(window, |it| it.is_attached = false),
                 Write::Focus(window) => {
                     let is_shown = self.client(window).is_some_and(|it| is_shown(&it));
                     self.change(|now| now.focused = is_shown.then_some(window).or(now.focused));
                 }
-                Write::Lift(_) => self.has_news.set(true),
+                Write::Lift(_) | Write::Raise(_) => self.has_news.set(true),
                 Write::FocusMonitor(_) => self.change(|now| now.focused = None),
                 Write::WarpPointer(point) => self.change(|now| now.pointer = Some(point)),
             }
@@ -169,7 +176,7 @@ impl Arranging for FakeDesk {
         "fake".into()
     }
 
-    fn begin(&self) -> Result<()> {
+    fn begin(&self, _: Purpose) -> Result<()> {
         self.has_begun.set(true);
         Ok(())
     }
@@ -209,6 +216,10 @@ impl Arranging for FakeDesk {
         let clients = self.now.borrow().clients.clone();
         clients.iter().for_each(|client| self.send_family(client.id, Whereabouts::Shown));
         self.has_begun.set(false);
+    }
+
+    fn step_workspace(&self, _: isize) -> Result<bool> {
+        Ok(false)
     }
 
     fn pointer(&self) -> Option<Point> {

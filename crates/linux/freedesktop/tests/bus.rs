@@ -53,7 +53,9 @@ fn the_portals_colour_scheme_wins_and_is_followed() {
     let portal = serve(&session, "org.freedesktop.portal.Desktop", path, Portal(scheme.clone()));
     let (changed, looks) = mpsc::channel();
     let _watch = ours(&session).appearance().watch(Box::new(move |look| drop(changed.send(look))));
-    let look = |dark| Some(Look { dark: Some(dark), icon_theme: Some("Papirus".into()) });
+    let look = |dark| {
+        Some(Look { dark: Some(dark), icon_theme: Some("Papirus".into()), ..Look::default() })
+    };
     wait_for_eq(|| looks.try_recv().ok(), look(true));
 
     scheme.store(2, Ordering::SeqCst);

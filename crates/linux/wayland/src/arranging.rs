@@ -1,10 +1,19 @@
 //! Only sway lets a client place other programs' windows.
 
 use deskhand_desktop::{
-    Arranging, Change, Error, Event, Manner, Point, Result, Survey, WindowId, Write,
+    Arranging, Change, Error, Event, Manner, Point, Purpose, Result, Survey, WindowId, Write,
 };
 
-use crate::{State, Wayland, sway::Sway};
+use crate::{
+    State, Wayland,
+    sway::{Desk, Sway},
+};
+
+fn unsupported() -> Error {
+    Error::Unsupported(
+        "This compositor does not let Deskhand place windows. Use sway or an X11 session".into(),
+    )
+}
 
 impl Wayland {
     /// A sway that is gone is reported by the next `wait`.
@@ -24,15 +33,9 @@ impl Arranging for Wayland {
         self.socket.file_name().unwrap_or_default().to_string_lossy().into()
     }
 
-    fn begin(&self) -> Result<()> {
-        let unsupported = || {
-            Error::Unsupported(
-                "This compositor does not let Deskhand place windows. Use sway or an X11 session"
-                    .into(),
-            )
-        };
+    fn begin(&self, purpose: Purpose) -> Result<()> {
         self.state.borrow_mut().sway.as_mut().ok_or_else(unsupported)?.desk =
-            Some(Default::default());
+            Some(Desk::new(purpose));
         Ok(())
     }
 
@@ -60,6 +63,10 @@ impl Arranging for Wayland {
         self.with_sway(|sway| sway.give_back(manners));
     }
 
+    fn step_workspace(&self, step: isize) -> Result<bool> {
+        self.state.borrow_mut().sway.as_mut().ok_or_else(unsupported)?.step_workspace(step)
+    }
+
     fn pointer(&self) -> Option<Point> {
         None
     }
@@ -70,11 +77,15 @@ impl Arranging for Wayland {
 
 impl State {
     pub fn is_arranging(&self) -> bool {
-        self.sway.as_ref().is_some_and(|sway| sway.desk.is_some())
+        self.purpose() > Some(Purpose::Moving)
+    }
+
+    fn purpose(&self) -> Option<Purpose> {
+        Some(self.sway.as_ref()?.desk.as_ref()?.purpose)
     }
 
     pub fn desk_changed(&mut self, change: Change) {
-        if self.is_arranging() && !self.events.contains(&Event::DeskChanged(change)) {
+        if self.purpose().is_some() && !self.events.contains(&Event::DeskChanged(change)) {
             self.events.push(Event::DeskChanged(change));
         }
     }

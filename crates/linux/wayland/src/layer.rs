@@ -81,7 +81,7 @@ impl Layer {
         let [backdrop, panel] = [(); 2].map(|()| globals.compositor.create_surface(queue, ()));
         let level = match role {
             Role::Palette | Role::Notice => zwlr_layer_shell_v1::Layer::Overlay,
-            Role::Bar | Role::Handle => zwlr_layer_shell_v1::Layer::Top,
+            Role::Scenery | Role::Bar | Role::Handle => zwlr_layer_shell_v1::Layer::Top,
         };
         let (output, site) =
             state.output_for(placement)?.map(|it| (it.object.clone(), it.frame)).unzip();
@@ -103,7 +103,9 @@ impl Layer {
         set_input(globals, queue, &panel, Some(Rect::default()));
         match role {
             Role::Palette => shell.set_keyboard_interactivity(KeyboardInteractivity::Exclusive),
-            Role::Notice => set_input(globals, queue, &backdrop, Some(Rect::default())),
+            Role::Notice | Role::Scenery => {
+                set_input(globals, queue, &backdrop, Some(Rect::default()))
+            }
             Role::Bar | Role::Handle => {}
         }
         backdrop.commit();

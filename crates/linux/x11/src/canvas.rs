@@ -62,7 +62,9 @@ impl Canvas {
                     | EventMask::FOCUS_CHANGE,
                 atoms._NET_WM_WINDOW_TYPE_UTILITY,
             ),
-            Role::Notice => (EventMask::NO_EVENT, atoms._NET_WM_WINDOW_TYPE_NOTIFICATION),
+            Role::Notice | Role::Scenery => {
+                (EventMask::NO_EVENT, atoms._NET_WM_WINDOW_TYPE_NOTIFICATION)
+            }
             Role::Bar | Role::Handle => {
                 (crate::pointer::events() | EventMask::LEAVE_WINDOW, atoms._NET_WM_WINDOW_TYPE_DOCK)
             }
@@ -101,6 +103,7 @@ impl Canvas {
         let (name, instance) = match role {
             Role::Palette => ("Deskhand", "deskhand\0Deskhand\0"),
             Role::Notice => ("Notice", "notice\0Deskhand\0"),
+            Role::Scenery => ("Scenery", "scenery\0Deskhand\0"),
             Role::Bar | Role::Handle => ("Panel", "panel\0Deskhand\0"),
         };
         text(AtomEnum::WM_NAME.into(), AtomEnum::STRING.into(), name)?;
@@ -149,7 +152,10 @@ impl Canvas {
             let (set, order) = (shape::SO::SET, ClipOrdering::UNSORTED);
             connection.shape_rectangles(set, kind, order, self.window, 0, 0, shape)
         };
-        cut(shape::SK::INPUT, if role == Role::Notice { &[] } else { &outline })?;
+        cut(
+            shape::SK::INPUT,
+            if matches!(role, Role::Notice | Role::Scenery) { &[] } else { &outline },
+        )?;
         match geometry.backdrop {
             Backdrop::Opaque => drop(cut(shape::SK::BOUNDING, &outline)?),
             Backdrop::Clear => {}
@@ -162,6 +168,12 @@ impl Canvas {
                 server.set_numbers(self.window, name, kind, &region)?;
             }
         }
+        Ok(())
+    }
+
+    pub fn go_behind(&self, server: &Server, other: Window) -> XResult<()> {
+        let behind = ConfigureWindowAux::new().sibling(other).stack_mode(StackMode::BELOW);
+        server.connection.configure_window(self.window, &behind)?;
         Ok(())
     }
 

@@ -59,13 +59,14 @@ impl Surfaces for X11 {
         self.emit(Event::Surface(id, SurfaceEvent::Configured(geometry)));
         self.with(id, |surface| match surface {
             Surface { role: Role::Handle, canvas: Some(canvas), shown: Some(shown) } => self
-                .put_on_screen(canvas, shown, (id, Role::Handle), Rect::default())
+                .put_on_screen(canvas, shown, (id, Role::Handle), Rect::default(), None)
                 .map_err(failed),
             _ => Ok(()),
         })
     }
 
     fn present(&self, id: SurfaceId, frame: Frame<'_>) -> Result<()> {
+        let palette = self.palette().map(|it| it.window);
         self.with(id, |Surface { role, canvas, shown }| {
             let shown = shown.as_mut().filter(|shown| shown.geometry.size == frame.size);
             let (Some(canvas), Some(shown)) = (canvas, shown) else { return Ok(()) };
@@ -73,7 +74,14 @@ impl Surfaces for X11 {
             let damage = frame.damage.iter().copied().reduce(Rect::union).unwrap_or_default();
             let area = if shown.is_placed { damage } else { frame.size.into() };
             canvas.store(&self.server, &frame, area)?;
-            self.put_on_screen(canvas, shown, (id, *role), area).map_err(failed)
+            self.put_on_screen(
+                canvas,
+                shown,
+                (id, *role),
+                area,
+                palette.filter(|_| *role == Role::Scenery),
+            )
+            .map_err(failed)
         })
     }
 
@@ -191,10 +199,12 @@ impl X11 {
         shown: &mut Shown,
         (id, role): (SurfaceId, Role),
         area: Rect,
+        behind: Option<Window>,
     ) -> XResult<()> {
         let (server, connection) = (&self.server, &self.server.connection);
         if !std::mem::replace(&mut shown.is_placed, true) {
             canvas.place(server, shown.origin, shown.geometry, shown.radius, role)?;
+            behind.map(|other| canvas.go_behind(server, other)).transpose()?;
         }
         let appears = !std::mem::replace(&mut shown.is_mapped, true);
         if appears {

@@ -1,22 +1,22 @@
 //! The one way to place and park other programs' windows, so that none is ever lost.
 
+mod keeping;
 mod record;
+mod tiler;
 
 use std::{
     cell::{Cell, RefCell},
-    collections::HashSet,
     rc::{Rc, Weak},
     time::{Duration, Instant},
 };
 
 use deskhand_core::{Error, Host, Registration, Result, Service, Signal, tasks::Task};
-use deskhand_desktop::{
-    Arranging, Change, Event, Monitor, Presence, Rect, Survey, Whereabouts, WindowId, Write,
-};
-use record::WayBack;
-pub use record::{has_parking_record, recover_windows};
+use deskhand_desktop::{Arranging, Change, Event, Purpose, Survey, WindowId, Write};
 
-use crate::Attendance;
+pub use self::{
+    record::{has_parking_record, recover_windows},
+    tiler::{RoomOrder, Tiler},
+};
 
 /// Titles are read no more often than this.
 const TITLE_PACE: Duration = Duration::from_millis(100);
@@ -24,93 +24,115 @@ const TITLE_PACE: Duration = Duration::from_millis(100);
 pub struct Placement {
     host: Host,
     me: Weak<Self>,
-    attendance: Rc<Attendance>,
-    has_begun: Cell<bool>,
-    ways: RefCell<Vec<WayBack>>,
-    /// The windows whose way back is on disk.
-    recorded: RefCell<HashSet<WindowId>>,
-    is_saving: Cell<bool>,
-    is_unsaved: Cell<bool>,
-    failure: RefCell<Option<String>>,
+    holds: RefCell<Vec<Purpose>>,
+    /// The greatest of them, once that has begun.
+    purpose: Cell<Option<Purpose>>,
+    tiler: RefCell<Option<Weak<dyn Tiler>>>,
+    keeping: RefCell<keeping::Keeping>,
     surveyed: Cell<Option<Instant>>,
-    /// How often to survey a desktop that reports no moves.
-    refresh_interval: Cell<Duration>,
+    /// What a survey for [`until`](Self::until) has told, and is meant for whoever has parked it.
+    summoned: Cell<Option<WindowId>>,
+    requests: Cell<u64>,
     reminder: RefCell<Option<(Instant, Task)>>,
     /// A survey may have a new answer, or another window can now be parked.
     pub changed: Signal,
-    _subscriptions: [Registration; 3],
+    /// A tiler is about to take over, or has let go.
+    pub changing_hands: Signal,
+    _subscriptions: [Registration; 2],
 }
 
 impl Service for Placement {
     fn start(host: &Host) -> Rc<Self> {
         Rc::new_cyclic(|me: &Weak<Self>| {
-            let on = |signal: &Signal, react: fn(&Self)| {
-                let me = me.clone();
-                signal.subscribe(move || me.upgrade().iter().for_each(|it| react(it)))
-            };
-            let (attendance, weak) = (host.service::<Attendance>(), me.clone());
+            let weak = me.clone();
             let hear = move |event: &Event| weak.upgrade().iter().for_each(|it| it.hear(event));
+            let end = |it: &Self| {
+                it.holds.take();
+                it.end();
+            };
             Self {
                 host: host.clone(),
                 me: me.clone(),
-                _subscriptions: [
-                    on(&attendance.changed, |it| it.changed.notify()),
-                    on(&host.ending, Self::end),
-                    host.desktop_events.subscribe(hear),
-                ],
-                attendance,
-                has_begun: Cell::new(false),
-                ways: RefCell::default(),
-                recorded: RefCell::default(),
-                is_saving: Cell::new(false),
-                is_unsaved: Cell::new(false),
-                failure: RefCell::default(),
-                surveyed: Cell::new(None),
-                refresh_interval: Cell::new(Duration::from_secs(1)),
+                holds: RefCell::default(),
+                purpose: Cell::default(),
+                tiler: RefCell::default(),
+                keeping: RefCell::default(),
+                surveyed: Cell::default(),
+                summoned: Cell::default(),
+                requests: Cell::default(),
                 reminder: RefCell::default(),
                 changed: Signal::default(),
+                changing_hands: Signal::default(),
+                _subscriptions: [host.ending.call(me, end), host.desktop_events.subscribe(hear)],
             }
         })
     }
 }
 
-impl Drop for Placement {
-    fn drop(&mut self) {
-        self.end();
-    }
-}
-
 impl Placement {
-    /// Every window is given back when the service ends.
-    pub fn begin(&self) -> Result<()> {
-        if !self.has_begun.get() {
-            recover_windows(&self.host.paths, self.arranging());
-            self.arranging().begin()?;
-            self.has_begun.set(true);
-            self.save();
-        }
-        Ok(())
+    /// Windows can be surveyed and written for as long as the result is kept. All are given back when
+    /// the last hold that could park them ends.
+    pub fn hold(self: &Rc<Self>, purpose: Purpose) -> Result<Registration> {
+        let changes_hands = move |me: &Self| {
+            if purpose == Purpose::Tiling && !me.holds.borrow().contains(&purpose) {
+                me.changing_hands.notify();
+            }
+        };
+        changes_hands(self);
+        self.holds.borrow_mut().push(purpose);
+        let me = self.clone();
+        let hold = Registration::on_drop(move || {
+            let own = me.holds.borrow().iter().position(|it| *it == purpose);
+            own.map(|at| me.holds.borrow_mut().remove(at));
+            let _told_to_the_next_holder = me.follow_holds();
+            changes_hands(&me);
+        });
+        self.follow_holds().map(|()| hold)
     }
 
-    pub fn set_refresh_interval(&self, interval: Duration) {
-        self.refresh_interval.set(interval);
+    /// A hold under which the tiler owns every frame.
+    pub fn hand_to(self: &Rc<Self>, tiler: Weak<impl Tiler + 'static>) -> Result<Registration> {
+        let hold = self.hold(Purpose::Tiling)?;
+        self.tiler.replace(Some(tiler));
+        Ok(hold)
     }
 
-    /// `None` while the screen is locked or every monitor is off, when nothing must be written.
+    pub fn tiler(&self) -> Option<Rc<dyn Tiler>> {
+        self.tiler.borrow().as_ref()?.upgrade()
+    }
+
+    /// For whoever parks. `None` while the screen is locked or every monitor is off, when nothing must
+    /// be written.
     pub fn survey(&self) -> Option<Survey> {
         self.reminder.take();
-        if !self.has_begun.get() || self.attendance.presence() != Presence::Here {
-            return None;
-        }
-        let survey = self
-            .arranging()
-            .survey()
-            .ok()
-            .filter(|it| !it.looks_locked && !it.monitors.is_empty())?;
+        let mut survey = self.look().ok()?;
+        survey.summoned = self.summoned.take();
         self.surveyed.set(Some(Instant::now()));
-        let refresh = (!self.arranging().reports_moves()).then(|| self.refresh_interval.get());
+        let refresh = self
+            .tiler()
+            .filter(|_| !self.arranging().reports_moves())
+            .map(|it| it.refresh_interval());
         survey.again_in.or(refresh).into_iter().for_each(|pause| self.remind_in(pause));
         Some(survey)
+    }
+
+    /// The first survey that shows every write and `is_reached`, or else the one at the limit.
+    pub async fn until(
+        &self,
+        limit: Duration,
+        is_reached: impl Fn(&Survey) -> bool,
+    ) -> Result<Survey> {
+        let (deadline, (news, _listening)) = (Instant::now() + limit, self.news());
+        loop {
+            let (survey, left) = (self.look()?, deadline.saturating_duration_since(Instant::now()));
+            if left.is_zero() || !survey.is_busy && is_reached(&survey) {
+                return Ok(survey);
+            }
+            self.host
+                .tasks
+                .within(survey.again_in.map_or(left, |it| it.min(left)), news.recv())
+                .await;
+        }
     }
 
     /// Has [`changed`](Self::changed) notified by then, unless a survey comes first.
@@ -126,52 +148,45 @@ impl Placement {
         }
     }
 
-    /// Records the way back of each window that has a `frame`, ahead of the need to park it.
-    pub fn take_charge(&self, survey: &Survey, frame: impl Fn(WindowId) -> Option<Rect>) {
-        let mut ways = self.ways.borrow_mut();
-        let count = ways.len();
-        ways.retain(|way| survey.clients.iter().any(|client| client.id == way.window));
-        let mut has_changed = ways.len() != count;
-        for (client, frame) in survey.clients.iter().filter_map(|it| Some((it, frame(it.id)?))) {
-            let holding = Monitor::holding(&survey.monitors, client.frame);
-            let Some(monitor) = survey.monitors.get(holding.unwrap_or(0)) else { break };
-            let way = match ways.iter().position(|way| way.window == client.id) {
-                Some(known) => &mut ways[known],
-                None => {
-                    has_changed = true;
-                    ways.push_mut(WayBack::of(client, monitor))
-                }
-            };
-            if client.whereabouts == Whereabouts::Shown && !survey.is_busy {
-                has_changed |=
-                    std::mem::replace(&mut way.monitor, monitor.id.clone()) != monitor.id;
-                way.frame = Some(frame);
-            }
-        }
-        drop(ways);
-        if has_changed {
-            self.save();
-        }
-    }
-
-    pub fn may_park(&self, window: WindowId) -> bool {
-        self.recorded.borrow().contains(&window)
-    }
-
-    /// Why no more windows can be parked.
-    pub fn failure(&self) -> Option<String> {
-        self.failure.borrow().clone()
-    }
-
+    /// For the owner of the frames. Others [`request`](Self::request).
     pub fn write(&self, mut writes: Vec<Write>) {
         writes.retain(|write| !matches!(write, Write::Park(window) if !self.may_park(*window)));
-        if self.has_begun.get() && !writes.is_empty() {
+        if self.purpose.get().is_some() && !writes.is_empty() {
             self.arranging().write(&writes);
         }
     }
 
+    /// Writes through the tiler if there is one, so that it does not undo them.
+    pub fn request(&self, writes: Vec<Write>) {
+        self.requests.update(|count| count + 1);
+        self.write(match self.tiler() {
+            Some(tiler) => tiler.absorb(writes),
+            None => writes,
+        });
+    }
+
+    /// How many there have been, which tells whether somebody else has moved windows meanwhile.
+    pub fn requests(&self) -> u64 {
+        self.requests.get()
+    }
+
     fn arranging(&self) -> &dyn Arranging {
         self.host.desktop.display.arranging.as_ref()
+    }
+
+    fn look(&self) -> Result<Survey> {
+        let mut survey =
+            self.purpose.get().map(|_| self.arranging().survey()).transpose()?.unwrap_or_default();
+        self.summoned.update(|earlier| survey.summoned.take().or(earlier));
+        match survey.looks_locked || survey.monitors.is_empty() {
+            true => Err(Error::failed("The screen is locked or off. Try again when it is back")),
+            false => Ok(survey),
+        }
+    }
+
+    fn news(&self) -> (async_channel::Receiver<()>, Registration) {
+        let (tell, news) = async_channel::bounded(1);
+        (news, self.changed.subscribe(move || _ = tell.try_send(())))
     }
 
     fn hear(&self, event: &Event) {
@@ -182,43 +197,30 @@ impl Placement {
         }
     }
 
-    /// One write at a time: changes that come meanwhile share the next.
-    fn save(&self) {
-        if self.is_saving.replace(true) {
-            return self.is_unsaved.set(true);
+    fn follow_holds(&self) -> Result<()> {
+        let wanted = self.holds.borrow().iter().max().copied();
+        if wanted != self.purpose.get() {
+            self.end();
+            if wanted > Some(Purpose::Moving) {
+                recover_windows(&self.host.paths, self.arranging());
+            }
+            wanted.map(|purpose| self.arranging().begin(purpose)).transpose()?;
+            self.purpose.set(wanted);
+            // The file tells the watchdog that there is something to undo.
+            if wanted == Some(Purpose::Tiling) {
+                self.save();
+            }
         }
-        let (ways, file) =
-            (self.ways.borrow(), record::file_of(&self.host.paths, self.arranging()));
-        let windows: HashSet<_> = ways.iter().map(|way| way.window).collect();
-        let (me, saved) =
-            (self.me.clone(), self.host.storage.in_order(record::saving(file.clone(), &ways)));
-        self.host.perform(async move {
-            let (saved, Some(me)) = (saved.await?, me.upgrade()) else { return Ok(()) };
-            let failure = saved.err().map(|error| {
-                format!(
-                    "Cannot save {}: {}. Until it can be, new windows stay in view",
-                    file.display(),
-                    error.kind()
-                )
-            });
-            if failure.is_none() {
-                me.recorded.replace(windows);
-            }
-            let is_news = me.failure.replace(failure.clone()) != failure;
-            me.is_saving.set(false);
-            if me.is_unsaved.take() && me.has_begun.get() {
-                me.save();
-            }
-            me.changed.notify();
-            failure.filter(|_| is_news).map_or(Ok(()), |failure| Err(Error::failed(failure)))
-        });
+        Ok(())
     }
 
     fn end(&self) {
-        if self.has_begun.take() {
-            self.host.storage.flush();
-            let file = record::file_of(&self.host.paths, self.arranging());
-            record::give_back(self.arranging(), &self.ways.take(), &file);
+        self.reminder.take();
+        self.summoned.take();
+        match self.purpose.take() {
+            None => {}
+            Some(Purpose::Moving) => self.arranging().end(&[]),
+            Some(_) => self.give_back(),
         }
     }
 }

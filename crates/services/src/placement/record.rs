@@ -9,11 +9,16 @@ use deskhand_core::{
     paths::Paths,
     storage::{Envelope, write_atomically},
 };
-use deskhand_desktop::{Arranging, Client, Manner, Monitor, Rect, Whereabouts, WindowId, Write};
+use deskhand_desktop::{
+    Arranging, Client, Manner, Monitor, Pose, Purpose, Rect, Survey, Whereabouts, WindowId, Write,
+};
 use serde::{Deserialize, Serialize};
 
 const PREFIX: &str = "parked-";
 const VERSION: u32 = 1;
+
+/// A window is back once its corner is this near.
+const BACK: u32 = 16;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct WayBack {
@@ -22,6 +27,9 @@ pub struct WayBack {
     process: Option<u32>,
     pub monitor: std::rc::Rc<str>,
     manner: Manner,
+    /// How it is to lie again, even if it is in view.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pose: Option<Pose>,
     /// Not worth a write each time that it changes, since a parked window keeps its frame.
     #[serde(skip)]
     pub frame: Option<Rect>,
@@ -30,7 +38,47 @@ pub struct WayBack {
 impl WayBack {
     pub fn of(client: &Client, monitor: &Monitor) -> Self {
         let (window, monitor, manner) = (client.id, monitor.id.clone(), client.manner.clone());
-        Self { window, process: client.process, monitor, manner, frame: None }
+        Self { window, process: client.process, monitor, manner, pose: None, frame: None }
+    }
+
+    /// A frame that is no longer on its monitor goes to the middle of the primary one.
+    pub fn writes(&self, client: &Client, monitors: &[Monitor]) -> Vec<Write> {
+        let own = monitors.iter().find(|monitor| monitor.id == self.monitor);
+        let Some(monitor) = own.or(monitors.iter().find(|it| it.is_primary)).or(monitors.first())
+        else {
+            return Vec::new();
+        };
+        let is_parked = client.whereabouts == Whereabouts::Parked;
+        if !is_parked && client.whereabouts != Whereabouts::Shown {
+            return Vec::new();
+        }
+        if let Some(pose) = self.pose {
+            let is_in_view = own.is_some_and(|it| it.frame.intersection(pose.frame).is_some());
+            let frame =
+                if is_in_view { pose.frame } else { monitor.work_area.centred(pose.frame.size()) };
+            let mut writes = Pose { frame, ..pose }.writes(client, monitor);
+            // A desktop that tiles puts the next beside the one that has the focus.
+            writes.extend(pose.is_tiled.then_some(Write::Focus(client.id)));
+            return writes;
+        }
+        if !is_parked && monitors.iter().any(|it| it.frame.intersection(client.frame).is_some()) {
+            return Vec::new();
+        }
+        let frame = match (own, self.frame) {
+            (Some(own), None) if own.frame.holds(client.frame.centre()) => None,
+            (Some(own), Some(frame)) if own.frame.holds(frame.centre()) => Some(frame),
+            _ => Some(monitor.work_area.centred(client.frame.size())),
+        };
+        let frame = frame.filter(|_| !client.is_fullscreen);
+        vec![Write::Show { window: client.id, monitor: monitor.id.clone(), frame, is_tile: false }]
+    }
+
+    fn is_back(&self, client: &Client) -> bool {
+        let is_near = |it: Pose| {
+            it.frame.x.abs_diff(client.frame.x).max(it.frame.y.abs_diff(client.frame.y)) <= BACK
+        };
+        client.whereabouts != Whereabouts::Parked
+            && self.pose.filter(|it| it.is_plain()).is_none_or(is_near)
     }
 }
 
@@ -54,7 +102,8 @@ pub fn saving(file: PathBuf, ways: &[WayBack]) -> impl FnOnce() -> io::Result<()
 /// itself knows what is parked, so a record that is lost or damaged loses no window.
 pub fn recover_windows(paths: &Paths, arranging: &dyn Arranging) -> bool {
     let file = file_of(paths, arranging);
-    let is_needed = (file.exists() || arranging.has_leftovers()) && arranging.begin().is_ok();
+    let is_needed =
+        (file.exists() || arranging.has_leftovers()) && arranging.begin(Purpose::Parking).is_ok();
     if is_needed {
         let record = std::fs::read(&file).ok().and_then(|it| serde_json::from_slice(&it).ok());
         give_back(arranging, &record.map_or_else(Vec::new, |it: Envelope<_>| it.data), &file);
@@ -62,44 +111,44 @@ pub fn recover_windows(paths: &Paths, arranging: &dyn Arranging) -> bool {
     is_needed
 }
 
+/// The windows that are still open, from left to right.
+fn with_clients<'a>(ways: &'a [WayBack], survey: &'a Survey) -> Vec<(&'a WayBack, &'a Client)> {
+    let way_of = |client: &Client| {
+        ways.iter().find(|it| (it.window, it.process) == (client.id, client.process))
+    };
+    let mut all = Vec::from_iter(survey.clients.iter().filter_map(|it| Some((way_of(it)?, &**it))));
+    all.sort_by_key(|(way, _)| way.pose.map(|it| (it.is_fullscreen, it.frame.x, it.frame.y)));
+    all
+}
+
 pub fn give_back(arranging: &dyn Arranging, ways: &[WayBack], file: &Path) {
-    arranging.settle();
-    let survey = arranging.survey().unwrap_or_default();
-    let primary = survey.monitors.iter().find(|it| it.is_primary).or(survey.monitors.first());
-    let (mut writes, mut manners) = (Vec::new(), Vec::new());
-    for client in &survey.clients {
-        let Some(way) =
-            ways.iter().find(|it| (it.window, it.process) == (client.id, client.process))
-        else {
-            continue;
-        };
-        manners.push((client.id, way.manner.clone()));
-        let own = survey.monitors.iter().find(|monitor| monitor.id == way.monitor);
-        let is_stranded = client.whereabouts == Whereabouts::Shown
-            && survey.monitors.iter().all(|it| it.frame.intersection(client.frame).is_none());
-        let is_away = client.whereabouts == Whereabouts::Parked || is_stranded;
-        if let Some(monitor) = own.or(primary).filter(|_| is_away) {
-            let centred = monitor.work_area.centred(client.frame.size());
-            let frame = match (own, way.frame) {
-                (Some(own), None) if own.frame.holds(client.frame.centre()) => None,
-                (Some(own), Some(frame)) if own.frame.holds(frame.centre()) => Some(frame),
-                _ => Some(centred),
-            };
-            let frame = frame.filter(|_| !client.is_fullscreen);
-            writes.push(Write::Show {
-                window: client.id,
-                monitor: monitor.id.clone(),
-                frame,
-                is_tile: false,
-            });
+    let look = || {
+        arranging.settle();
+        arranging.survey().unwrap_or_default()
+    };
+    let mut survey = look();
+    let manners = Vec::from_iter(
+        with_clients(ways, &survey).iter().map(|(way, _)| (way.window, way.manner.clone())),
+    );
+    let focused = survey.focused;
+    for is_second_try in [false, true] {
+        let due = with_clients(ways, &survey)
+            .into_iter()
+            .filter(|(way, it)| !(is_second_try && way.is_back(it)));
+        let mut writes =
+            Vec::from_iter(due.flat_map(|(way, client)| way.writes(client, &survey.monitors)));
+        if writes.is_empty() {
+            break;
         }
+        // What comes back would otherwise bury the window that the user is in.
+        writes.extend(focused.map(Write::Focus));
+        arranging.write(&writes);
+        survey = look();
     }
-    // What comes back would otherwise bury the window that the user is in.
-    writes.extend(survey.focused.filter(|_| !writes.is_empty()).map(Write::Focus));
-    arranging.write(&writes);
     arranging.end(&manners);
     // With no monitor, the display itself is gone, or there was nowhere to put them.
-    if primary.is_some() {
+    let is_parked = |(_, it): &(_, &Client)| it.whereabouts == Whereabouts::Parked;
+    if !survey.monitors.is_empty() && !with_clients(ways, &survey).iter().any(is_parked) {
         let _never_written = std::fs::remove_file(file);
     }
 }

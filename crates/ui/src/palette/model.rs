@@ -336,9 +336,13 @@ impl Model {
 /// Its text, and a line for each fact.
 fn describe_preview(Preview { body, facts }: &Preview) -> String {
     let body = match body {
-        Body::Text(passage) => &*passage.text,
-        Body::Message(_, text) => text,
-        Body::Picture(_) | Body::Color(_) => "",
+        Body::Text(passage) => passage.text.to_string(),
+        Body::Message(_, text) => text.clone(),
+        Body::Floor(floor) => {
+            Vec::from_iter(floor.windows.iter().map(|it| format!("{} {}", it.title, it.caption)))
+                .join("\n")
+        }
+        Body::Picture(_) | Body::Color(_) => String::new(),
     };
-    facts.iter().fold(body.into(), |all, (name, value)| format!("{all}\n{name}: {value}"))
+    facts.iter().fold(body, |all, (name, value)| format!("{all}\n{name}: {value}"))
 }

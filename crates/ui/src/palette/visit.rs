@@ -115,7 +115,10 @@ impl Visit {
     }
 
     pub fn preview(&self) -> Option<Preview> {
-        self.ask(|screen| screen.preview(self.list.selected()))
+        self.ask(|screen| match &self.form {
+            Some(form) => screen.sketch(&form.values()),
+            None => screen.preview(self.list.selected()),
+        })
     }
 
     /// Whether it has rows, and a query to find them by.
@@ -158,6 +161,7 @@ impl Visit {
     }
 
     fn follow_selection(&mut self) {
+        self.ask(|screen| screen.selected(self.list.selected()));
         let row = self.list.selected().map(|index| self.row(index));
         let (id, fields) = row.map(|row| (row.id, row.fields)).unzip();
         if id != self.selected_id {

@@ -42,6 +42,10 @@ pub struct Zone {
 }
 
 impl Layout {
+    pub fn of_room(zones: Vec<Zone>) -> Self {
+        Self { id: "room".into(), name: "Room".into(), pattern: Pattern::Drawn(zones) }
+    }
+
     pub fn built_in() -> Vec<Self> {
         use Pattern::*;
         let layouts = [Maximize, Split, Column, Half, Grid, Ratio].map(|pattern| {

@@ -157,7 +157,7 @@ impl Model {
             Command::Balance => set(&mut self.row_mut((screen, row)).sizes, Vec::new()),
             Command::StepColumns(step) => {
                 let active = self.screen().active();
-                if self.options.layout_or_default(&active.layout).pattern != Pattern::Split {
+                if self.layout_of(active).pattern != Pattern::Split {
                     return Outcome::Noop("Only the split layout has a number of columns");
                 }
                 self.on_row(
@@ -263,6 +263,9 @@ impl Model {
             RowCommand::Focus => self.enter(at),
             RowCommand::SetLayout(id) if self.options.layout(&id).is_none() => {
                 return Outcome::UnknownLayout;
+            }
+            RowCommand::SetLayout(id) if self.row_mut(at).room.take().is_some() => {
+                self.row_mut(at).layout = id
             }
             RowCommand::SetLayout(id) => return set(&mut self.row_mut(at).layout, id),
             RowCommand::SetColumns(count) => {

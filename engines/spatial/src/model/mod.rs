@@ -9,6 +9,7 @@ mod command;
 mod displays;
 mod moves;
 mod plan;
+mod rooms;
 mod routing;
 mod row;
 mod saved;
@@ -40,6 +41,8 @@ pub struct Model {
     /// The row that each app was last put in.
     homes: FxHashMap<Rc<str>, Home>,
     ids_made: u64,
+    /// The row of the room that was last entered, and the row that it was entered from.
+    room_visit: Option<(RowId, RowId)>,
 }
 
 #[derive(Clone, Debug)]

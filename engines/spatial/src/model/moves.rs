@@ -16,7 +16,13 @@ const IS_THERE: Outcome = Outcome::Noop("It is there already");
 
 impl Model {
     /// Puts a tab in a row, before another or at the end. With `follows` it gets the focus.
-    fn transfer(&mut self, (from, at): TabAt, to: RowAt, before: Option<TabId>, follows: bool) {
+    pub(super) fn transfer(
+        &mut self,
+        (from, at): TabAt,
+        to: RowAt,
+        before: Option<TabId>,
+        follows: bool,
+    ) {
         let (window, recent) = (self.row(from).tabs[at].window, self.row(from).recent.clone());
         let family = self.row_mut(from).take_family(at);
         let (app, row) = (family[0].app.key.clone(), self.row_mut(to));
@@ -94,7 +100,7 @@ impl Model {
             _ => (own + 1..tabs.len()).find(is_stop),
         };
         if let Some(neighbour) = neighbour {
-            let is_single = match &self.options.layout_or_default(&self.row(row).layout).pattern {
+            let is_single = match &self.layout_of(self.row(row)).pattern {
                 Pattern::Drawn(zones) => zones.len() == 1,
                 pattern => *pattern == Pattern::Maximize,
             };
@@ -102,7 +108,7 @@ impl Model {
             row.tabs.swap(own, neighbour);
             // Otherwise nothing would seem to have happened.
             if is_single {
-                row.layout = "split".into();
+                (row.layout, row.room) = ("split".into(), None);
                 row.first_column =
                     row.tabs[..own.min(neighbour)].iter().filter_map(Tab::tile).count();
             }

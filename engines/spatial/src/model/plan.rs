@@ -3,7 +3,7 @@
 use deskhand_desktop::{Direction, Point, Rect, WindowId};
 
 use super::{Model, Row, RowAt, Tab, row::Sizes};
-use crate::{Edge, Insets, Pattern, Zone, layout::Canvas};
+use crate::{Edge, Insets, Layout, Pattern, Zone, layout::Canvas};
 
 /// Of the canvas, in either direction.
 const LEAST_SHARE: f64 = 0.1;
@@ -84,6 +84,10 @@ impl Model {
         if area.is_empty() { self.screens[screen].monitor.work_area } else { area }
     }
 
+    pub fn layout_of<'a>(&'a self, row: &'a Row) -> &'a Layout {
+        row.room.as_ref().unwrap_or_else(|| self.options.layout_or_default(&row.layout))
+    }
+
     pub fn tiling(&self, screen: usize, row: &Row) -> Tiling {
         let monitor = &self.screens[screen].monitor;
         let canvas = Canvas {
@@ -92,7 +96,7 @@ impl Model {
             scale: monitor.scale.into(),
             is_portrait: monitor.frame.height > monitor.frame.width,
         };
-        let pattern = &self.options.layout_or_default(&row.layout).pattern;
+        let pattern = &self.layout_of(row).pattern;
         let (anchor, count) = row.anchor_among_tiles();
         let wanted = if *pattern == Pattern::Split { count.min(row.columns) } else { count };
         let designed = canvas.zones(pattern, wanted);

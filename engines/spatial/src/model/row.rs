@@ -6,7 +6,7 @@ use deskhand_desktop::{Category, WindowId};
 use serde::{Deserialize, Serialize};
 
 use super::App;
-use crate::Zone;
+use crate::{Layout, Zone};
 
 const REMEMBERED: usize = 5;
 
@@ -27,6 +27,8 @@ pub struct Row {
     /// How many tiles a split shows.
     pub columns: usize,
     pub tabs: Vec<Tab>,
+    /// The zones of the room that it is, until the user chooses a layout.
+    pub(super) room: Option<Layout>,
     pub(super) sizes: Vec<Sizes>,
     /// The latest first.
     pub(super) recent: Vec<WindowId>,
@@ -109,6 +111,7 @@ impl Row {
             layout,
             columns: 2,
             tabs: Vec::new(),
+            room: None,
             sizes: Vec::new(),
             recent: Vec::new(),
             anchor: None,

@@ -10,7 +10,7 @@ use super::{
     command::SPLIT_COLUMNS,
     row::{Exile, Sizes},
 };
-use crate::{Options, Zone};
+use crate::{Layout, Options, Zone};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -30,6 +30,8 @@ struct SavedRow {
     category: Option<Category>,
     layout: String,
     columns: usize,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    room: Vec<Zone>,
     sizes: Vec<Sizes>,
     tabs: Vec<SavedTab>,
 }
@@ -79,6 +81,7 @@ impl Model {
             used: Vec::new(),
             homes: saved.homes.clone().into_iter().collect(),
             ids_made,
+            room_visit: None,
         };
         monitors.first()?;
         model.set_monitors(monitors);
@@ -122,6 +125,7 @@ impl Model {
             category,
             layout,
             columns,
+            room,
             mut sizes,
             tabs,
         } = saved.clone();
@@ -146,6 +150,7 @@ impl Model {
             symbol,
             category,
             columns: columns.clamp(*SPLIT_COLUMNS.start(), *SPLIT_COLUMNS.end()),
+            room: (!room.is_empty() && room.iter().all(is_zone)).then(|| Layout::of_room(room)),
             sizes,
             tabs: tabs.collect(),
             exile: Some(Exile { display, was_active: active }),
@@ -181,6 +186,7 @@ impl Model {
                     category: row.category,
                     layout: row.layout.clone(),
                     columns: row.columns,
+                    room: row.room.iter().flat_map(|it| it.pattern.zones(0)).collect(),
                     sizes: row.sizes.clone(),
                     tabs: tabs.collect(),
                 }

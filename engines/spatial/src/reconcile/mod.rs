@@ -5,6 +5,7 @@
 mod entry;
 mod focus;
 mod observe;
+mod requests;
 mod slide;
 mod writes;
 

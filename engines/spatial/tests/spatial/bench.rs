@@ -25,7 +25,7 @@ pub fn monitor(id: &str, frame: Rect) -> Monitor {
         work_area: frame,
         scale: 1.0,
         is_primary: id == "A",
-        is_away: false,
+        ..Monitor::default()
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod input;
 mod problems;
+mod tiler;
 
 use std::{
     cell::{Cell, OnceCell, Ref, RefCell},
@@ -18,8 +19,8 @@ use deskhand_core::{
     hotkeys::Hotkeys,
     tasks::Task,
 };
-use deskhand_desktop::{Claim, Clash, Modifiers};
-use deskhand_services::Placement;
+use deskhand_desktop::{Claim, Clash, Modifiers, Presence};
+use deskhand_services::{Attendance, Placement};
 use deskhand_spatial_engine::{Command, Model, Outcome, World};
 
 use crate::{
@@ -54,6 +55,8 @@ pub struct Mode {
     pub held: Cell<Modifiers>,
     me: Weak<Self>,
     placement: Rc<Placement>,
+    hold: Cell<Option<Registration>>,
+    attendance: Rc<Attendance>,
     hotkeys: Rc<Hotkeys>,
     world: OnceCell<RefCell<World>>,
     started: Instant,
@@ -70,7 +73,7 @@ pub struct Mode {
     claim: RefCell<(Claim, Vec<Clash>)>,
     shell: RefCell<Shell>,
     timers: Timers,
-    _subscriptions: [Registration; 5],
+    _subscriptions: [Registration; 6],
 }
 
 #[derive(Default)]
@@ -90,8 +93,10 @@ impl Service for Mode {
                 signal.subscribe(move || me.upgrade().iter().for_each(|mode| react(mode)))
             };
             let (placement, weak) = (host.service::<Placement>(), me.clone());
+            let attendance = host.service::<Attendance>();
             Self {
                 _subscriptions: [
+                    on(&attendance.changed, Self::survey),
                     on(&placement.changed, Self::survey),
                     on(&host.config.changed, Self::configure),
                     on(&host.resting, Self::rest),
@@ -109,6 +114,8 @@ impl Service for Mode {
                 held: Cell::default(),
                 me: me.clone(),
                 placement,
+                hold: Cell::default(),
+                attendance,
                 hotkeys: host.service(),
                 world: OnceCell::new(),
                 started: Instant::now(),
@@ -135,7 +142,8 @@ async fn begin(host: Host, me: Weak<Mode>) {
     host.loaded().await;
     for pause in RETRIES.map(Some).into_iter().chain([None]) {
         let Some(mode) = me.upgrade() else { return };
-        let failure = mode.placement.begin().err();
+        let failure =
+            mode.placement.hand_to(me.clone()).map(|hold| mode.hold.set(Some(hold))).err();
         mode.failure.replace(failure.clone());
         match (failure, pause) {
             (None, _) => return mode.survey(),
@@ -263,7 +271,6 @@ impl Mode {
         self.yielded.replace(Keymap(keymap.0.extract_if(.., is_given).collect()));
         self.keymap.replace(keymap.into());
         self.memory.borrow_mut().switch(&self.host, settings.persist_state);
-        self.placement.set_refresh_interval(settings.refresh_interval());
         self.host.desktop.display.arranging.follow_pointer(settings.focus_follows_mouse);
         if let Some(world) = self.world.get() {
             world.borrow_mut().set_options(settings.options());
@@ -272,7 +279,10 @@ impl Mode {
     }
 
     fn survey(&self) {
-        let survey = self.placement.survey();
+        let is_attended = self.attendance.presence() == Presence::Here;
+        let survey = (is_attended && self.placement.tiler().is_some())
+            .then(|| self.placement.survey())
+            .flatten();
         self.is_locked.set(survey.is_none());
         let Some(survey) = survey else { return };
         if self.world.get().is_none() {

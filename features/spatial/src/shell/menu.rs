@@ -124,9 +124,7 @@ impl Menu {
 
     pub fn of_layouts(Sight { model, .. }: Sight, screen: usize, at: Point) -> Option<Self> {
         let row = model.screens.get(screen)?.active();
-        let (own, on_row) = (model.options.layout_or_default(&row.layout), |command| {
-            Command::Row(Some(row.id), command)
-        });
+        let (own, on_row) = (model.layout_of(row), |command| Command::Row(Some(row.id), command));
         let mut items = Vec::from_iter(model.options.layouts.iter().map(|layout| Item::Choice {
             title: layout.name.clone(),
             mark: Mark::Layout(layout.pattern.clone()),

@@ -50,7 +50,7 @@ impl Bench {
             work_area: frame,
             scale,
             is_primary: true,
-            is_away: false,
+            ..Monitor::default()
         };
         desktop.scale.set(scale);
         desktop.desk.change(|now| now.monitors = vec![monitor]);

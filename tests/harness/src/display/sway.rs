@@ -32,6 +32,8 @@ struct Node {
     visible: Option<bool>,
     rect: LogicalRect,
     window_rect: LogicalRect,
+    /// The title bar, which lies above `rect`.
+    deco_rect: LogicalRect,
     nodes: Vec<Node>,
     floating_nodes: Vec<Node>,
 }
@@ -103,7 +105,9 @@ impl Sway {
     fn collect_windows(&self, node: Node, windows: &mut Vec<WindowInfo>) {
         if node.pid.is_some() {
             let LogicalRect { x, y, width, height } = node.rect;
-            let [x, y, width, height] = [x, y, width, height].map(|it| self.physical(it));
+            let title_bar = node.deco_rect.height;
+            let [x, y, width, height] =
+                [x, y - title_bar, width, height + title_bar].map(|it| self.physical(it));
             windows.push(WindowInfo {
                 frame: Rect { x, y, width: width as u32, height: height as u32 },
                 id: node.id,

@@ -38,6 +38,7 @@ pub fn read(environment: &Environment) -> Look {
     looks.fold(Look::default(), |first, next| Look {
         dark: first.dark.or(next.dark),
         icon_theme: first.icon_theme.or(next.icon_theme),
+        is_still: first.is_still || next.is_still,
     })
 }
 
@@ -55,6 +56,8 @@ fn gtk(bytes: &[u8]) -> Look {
     Look {
         dark: prefers_dark.max(text("gtk-theme-name").map(is_dark_theme)),
         icon_theme: text("gtk-icon-theme-name"),
+        is_still: text("gtk-enable-animations")
+            .is_some_and(|it| ["0", "false"].contains(&&*it.to_lowercase())),
     }
 }
 
@@ -69,6 +72,7 @@ fn kde(bytes: &[u8]) -> Look {
     Look {
         dark: background.map(|sum| sum < 3 * 128).or(by_name),
         icon_theme: text("Icons", "Theme"),
+        is_still: text("KDE", "AnimationDurationFactor").is_some_and(|it| it.parse() == Ok(0.0)),
     }
 }
 
@@ -79,5 +83,9 @@ fn xfce(bytes: &[u8]) -> Look {
         let line = xml.lines().find(|line| line.contains(&format!("name=\"{name}\"")))?;
         Some(line.split_once("value=\"")?.1.split_once('"')?.0.to_owned())
     };
-    Look { dark: property("ThemeName").map(is_dark_theme), icon_theme: property("IconThemeName") }
+    Look {
+        dark: property("ThemeName").map(is_dark_theme),
+        icon_theme: property("IconThemeName"),
+        is_still: property("EnableAnimations").is_some_and(|it| it == "false"),
+    }
 }

@@ -77,5 +77,9 @@ fn combine(environment: &Environment, portal: &PortalSettings, files: Look) -> L
         None => files.dark,
     };
     let chosen = portal.icon_theme.clone().filter(|theme| on_gnome || theme != UNCHOSEN_THEME);
-    Look { dark, icon_theme: chosen.or(files.icon_theme).or_else(|| portal.icon_theme.clone()) }
+    Look {
+        dark,
+        icon_theme: chosen.or(files.icon_theme).or_else(|| portal.icon_theme.clone()),
+        is_still: files.is_still || portal.animates == Some(false),
+    }
 }

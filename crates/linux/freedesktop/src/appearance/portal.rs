@@ -22,6 +22,7 @@ pub const PREFER_LIGHT: u32 = 2;
 pub struct PortalSettings {
     pub color_scheme: Option<u32>,
     pub icon_theme: Option<String>,
+    pub animates: Option<bool>,
 }
 
 /// Reports the settings now, which are empty where there is no portal, and after each change. It
@@ -69,5 +70,6 @@ async fn read(bus: &Connection) -> zbus::Result<PortalSettings> {
     Ok(PortalSettings {
         color_scheme: value(APPEARANCE, "color-scheme").and_then(|it| it.downcast_ref().ok()),
         icon_theme: text(KDE_ICONS, "Theme").or_else(|| text(GNOME, "icon-theme")),
+        animates: value(GNOME, "enable-animations").and_then(|it| it.downcast_ref().ok()),
     })
 }

@@ -16,7 +16,7 @@ use std::{
 use deskhand_desktop::{Change, Event, Interest, Result, SurfaceEvent};
 use serde::Deserialize;
 
-pub use self::{bindings::free_sway, inputs::reads_own_keyboard};
+pub use self::{bindings::free_sway, desk::Desk, inputs::reads_own_keyboard};
 use self::{
     bindings::{Bindings, Pressed},
     ipc::{Ipc, Kind},
@@ -31,7 +31,7 @@ pub struct Sway {
     bindings: Bindings,
     claims: claims::Claims,
     /// `None` unless windows are being arranged.
-    pub desk: Option<desk::Desk>,
+    pub desk: Option<Desk>,
     tree: Tree,
     /// `None` from a change until it is next needed.
     active_layout: Option<usize>,

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use deskhand_desktop::{Client, Manner, Rect, Whereabouts, WindowId, WindowKind};
+use deskhand_desktop::{Client, Manner, Rect, Size, Whereabouts, WindowId, WindowKind};
 use x11rb::{
     errors::ReplyError,
     protocol::xproto::{Atom, AtomEnum, ConnectionExt as _, EventMask, Window},
@@ -15,7 +15,8 @@ use crate::{
 };
 
 const URGENCY_HINT: u32 = 1 << 8;
-const HAS_LEAST_AND_MOST_SIZE: u32 = 1 << 4 | 1 << 5;
+const HAS_LEAST_SIZE: u32 = 1 << 4;
+const HAS_LEAST_AND_MOST_SIZE: u32 = HAS_LEAST_SIZE | 1 << 5;
 
 #[derive(Default)]
 pub struct Tracked {
@@ -28,6 +29,8 @@ pub struct Tracked {
     pub is_sent_away: bool,
     /// We have asked for it to be kept above.
     pub is_lifted: bool,
+    /// At anyone's wish.
+    pub is_kept_above: bool,
     pub borders: Extents,
     /// What a window that draws its own frame draws around it.
     pub shadows: Extents,
@@ -174,6 +177,7 @@ impl Tracked {
             && extents != (self.borders, self.shadows)
             && !has(atoms._NET_WM_STATE_FULLSCREEN);
         (self.borders, self.shadows) = extents;
+        self.is_kept_above = has(atoms._NET_WM_STATE_ABOVE);
         self.struts = Strut::all(if partial_strut.is_empty() { &strut } else { &partial_strut });
 
         // Iconified is not the test: Openbox says that of every window on another desktop.
@@ -200,7 +204,13 @@ impl Tracked {
                     && (least_width, least_height) == (width, height)
             },
         );
+        let framed = |inner| self.shadows.within(self.borders.around(inner));
+        let least = sizes.first_chunk().filter(|hints: &&[u32; 7]| hints[0] & HAS_LEAST_SIZE != 0);
+        let least = least
+            .map(|&[.., width, height]| Size { width, height }.min(Size::square(u16::MAX.into())));
         let owner = attached_to.or(self.client.owner);
+        let workspace =
+            desktop.filter(|_| whereabouts == Whereabouts::Elsewhere).map(|it| it.to_string());
         let client = Client {
             id: WindowId(self.window.into()),
             app_id: names.class,
@@ -219,9 +229,11 @@ impl Tracked {
             is_fullscreen: has(atoms._NET_WM_STATE_FULLSCREEN),
             is_maximized: has(atoms._NET_WM_STATE_MAXIMIZED_HORZ)
                 || has(atoms._NET_WM_STATE_MAXIMIZED_VERT),
-            frame: self.shadows.within(self.borders.around(inner)),
+            is_tiled: false,
+            least_size: least.map(|it| framed(it.into()).size()).unwrap_or_default(),
+            frame: framed(inner),
             whereabouts,
-            manner: Manner { attached_to: owner, ..Manner::default() },
+            manner: Manner { attached_to: owner, workspace, ..Manner::default() },
         };
         self.is_stale = false;
         if *self.client != client {

@@ -85,12 +85,23 @@ pub fn read<'a>(
         }
     }
     let names: Vec<_> = distinct.iter().map(|(monitor, _)| names_of(server, monitor)).collect();
-    let monitors = distinct.iter().zip(Monitor::ids(&names)).map(|((monitor, frame), id)| {
-        // A shell that is its own panel has no window to carry a strut.
-        let free = usable_part(*frame, shared_area.first_chunk().filter(|_| distinct.len() == 1));
-        let work_area = struts.clone().fold(free, |area, strut| strut.cut(area, whole));
-        Monitor { id, frame: *frame, work_area, scale, is_primary: monitor.primary, is_away: false }
-    });
+    let monitors = distinct.iter().zip(Monitor::ids(&names)).zip(&names).map(
+        |(((monitor, frame), id), (_, connector))| {
+            // A shell that is its own panel has no window to carry a strut.
+            let free =
+                usable_part(*frame, shared_area.first_chunk().filter(|_| distinct.len() == 1));
+            let work_area = struts.clone().fold(free, |area, strut| strut.cut(area, whole));
+            Monitor {
+                id,
+                connector: connector.as_str().into(),
+                frame: *frame,
+                work_area,
+                scale,
+                is_primary: monitor.primary,
+                is_away: false,
+            }
+        },
+    );
     Ok(monitors.collect())
 }
 

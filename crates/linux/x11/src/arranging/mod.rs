@@ -9,8 +9,8 @@ mod writes;
 use std::time::Duration;
 
 use deskhand_desktop::{
-    Arranging, Change, Error, Event, Manner, Monitor, Point, Result, Survey, Whereabouts, WindowId,
-    Write,
+    Arranging, Change, Error, Event, Manner, Monitor, Point, Purpose, Result, Survey, Whereabouts,
+    WindowId, Write,
 };
 use x11rb::{
     connection::Connection as _,
@@ -33,6 +33,8 @@ use crate::{
 const DRAG_PACE: Duration = Duration::from_millis(20);
 
 pub struct Desk {
+    /// If not, it has no sink, and its lot only tells where home is.
+    parks: bool,
     lot: Lot,
     barrier: Barrier,
     /// Has the keyboard while no window should.
@@ -63,15 +65,16 @@ impl Arranging for X11 {
         )
     }
 
-    fn begin(&self) -> Result<()> {
+    fn begin(&self, purpose: Purpose) -> Result<()> {
         let (server, atoms) = (&self.server, &self.server.atoms);
         let supported = server.ask(server.root, atoms._NET_SUPPORTED).map_err(failed)?.numbers();
         if self.window_manager().is_none() || !supported.contains(&atoms._NET_MOVERESIZE_WINDOW) {
             let cause = "No window manager here lets Deskhand place windows";
             return Err(Error::Unsupported(format!("{cause}. Start one such as Openbox or xfwm4")));
         }
-        self.desk.replace(Some(Desk::new(server).map_err(failed)?));
-        self.listen_to_root().map_err(failed)
+        let parks = purpose > Purpose::Moving;
+        self.desk.replace(Some(Desk::new(server, parks).map_err(failed)?));
+        if parks { self.listen_to_root().map_err(failed) } else { Ok(()) }
     }
 
     fn has_leftovers(&self) -> bool {
@@ -115,10 +118,21 @@ impl Arranging for X11 {
     fn end(&self, manners: &[(WindowId, Manner)]) {
         let Some(desk) = self.desk.take() else { return };
         let last_used = self.recent.borrow().order.first().copied();
-        let ended = desk.end(&self.server, manners, last_used).and_then(|()| self.listen_to_root());
-        if let Err(error) = ended.and_then(|()| Ok(self.server.connection.sync()?)) {
+        let ended =
+            desk.end(&self.server, manners, last_used, self.titled()).and_then(|had_parked| {
+                if had_parked {
+                    self.listen_to_root()?;
+                    self.server.connection.sync()?;
+                }
+                Ok(())
+            });
+        if let Err(error) = ended {
             tracing::debug!("cannot give the windows back: {error}");
         }
+    }
+
+    fn step_workspace(&self, step: isize) -> Result<bool> {
+        parking::step_desktop(&self.server, step).map_err(failed)
     }
 
     fn pointer(&self) -> Option<Point> {
@@ -143,18 +157,20 @@ fn pointer(server: &Server) -> XResult<(Point, bool)> {
 }
 
 impl Desk {
-    fn new(server: &Server) -> XResult<Self> {
-        let mut barrier = Barrier::new(server)?;
-        let sink = server.create_invisible(&CreateWindowAux::new().override_redirect(1))?;
-        server.connection.map_window(sink)?;
-        let _no_randr = server
-            .connection
-            .randr_select_input(server.root, NotifyMask::SCREEN_CHANGE | NotifyMask::CRTC_CHANGE);
-        let lot = match Lot::left_behind(server)? {
-            Some(lot) => lot,
-            None => Lot::make(server, &mut barrier, None)?,
+    fn new(server: &Server, parks: bool) -> XResult<Self> {
+        let (mut barrier, mut sink) = (Barrier::new(server)?, x11rb::NONE);
+        let lot = if parks {
+            sink = server.create_invisible(&CreateWindowAux::new().override_redirect(1))?;
+            server.connection.map_window(sink)?;
+            let changes = NotifyMask::SCREEN_CHANGE | NotifyMask::CRTC_CHANGE;
+            let _no_randr = server.connection.randr_select_input(server.root, changes);
+            Lot::left_behind(server)?.map_or_else(|| Lot::make(server, &mut barrier, None), Ok)?
+        } else {
+            let home = server.ask(server.root, server.atoms._NET_CURRENT_DESKTOP)?.number();
+            Lot { desktop: None, home: home.unwrap_or(0) }
         };
         Ok(Self {
+            parks,
             lot,
             barrier,
             sink,
@@ -237,8 +253,34 @@ impl Desk {
         self.barrier.send(server)
     }
 
+    /// Says whether it could park. The key engine goes on following the title of `titled`.
     fn end(
         mut self,
+        server: &Server,
+        manners: &[(WindowId, Manner)],
+        last_used: Option<Window>,
+        titled: Option<Window>,
+    ) -> XResult<bool> {
+        if self.parks {
+            self.give_back(server, manners, last_used)?;
+        }
+        for Tracked { window, .. } in self.tracked {
+            server.listen(
+                window,
+                if Some(window) == titled {
+                    EventMask::PROPERTY_CHANGE
+                } else {
+                    EventMask::NO_EVENT
+                },
+            )?;
+        }
+        server.connection.destroy_window(self.barrier.window)?;
+        server.connection.flush()?;
+        Ok(self.parks)
+    }
+
+    fn give_back(
+        &mut self,
         server: &Server,
         manners: &[(WindowId, Manner)],
         last_used: Option<Window>,
@@ -265,12 +307,9 @@ impl Desk {
                     &[owner.0 as u32],
                 )?;
             }
-            // The key engine may be following its title.
-            let is_in_use = Some(tracked.window) == last_used;
-            server.listen(
-                tracked.window,
-                if is_in_use { EventMask::PROPERTY_CHANGE } else { EventMask::NO_EVENT },
-            )?;
+            if let Some(desktop) = manner.and_then(|it| it.workspace.as_ref()?.parse().ok()) {
+                parking::send(server, tracked.window, desktop)?;
+            }
         }
         self.lot.remove(server, self.tracked.iter().map(|it| it.window))?;
         let has_keyboard = connection.get_input_focus()?.reply()?.focus == self.sink;
@@ -282,8 +321,7 @@ impl Desk {
         }
         self.barrier.wait(server)?;
         connection.destroy_window(self.sink)?;
-        connection.destroy_window(self.barrier.window)?;
-        Ok(connection.flush()?)
+        Ok(())
     }
 
     fn mark_stale(&mut self, window: Window) -> Option<Change> {
@@ -374,7 +412,7 @@ impl X11 {
     }
 
     pub fn is_arranging(&self) -> bool {
-        self.desk.borrow().is_some()
+        self.desk.borrow().as_ref().is_some_and(|desk| desk.parks)
     }
 
     pub fn is_tracked(&self, window: Window) -> bool {

@@ -79,7 +79,7 @@ impl Lot {
             server.set_numbers(window, atoms._DESKHAND_PARKING, AtomEnum::CARDINAL, &[1])?;
             return server.ask_manager(window, atoms.WM_CHANGE_STATE, [ICONIC_STATE, 0, 0, 0, 0]);
         };
-        server.ask_manager(window, atoms._NET_WM_DESKTOP, [desktop, FROM_PAGER, 0, 0, 0])
+        send(server, window, desktop)
     }
 
     /// A window that the user has minimized stays so.
@@ -93,6 +93,27 @@ impl Lot {
     }
 
     pub fn bring_home(self, server: &Server, window: Window) -> XResult<()> {
-        server.ask_manager(window, server.atoms._NET_WM_DESKTOP, [self.home, FROM_PAGER, 0, 0, 0])
+        send(server, window, self.home)
     }
+}
+
+pub fn send(server: &Server, window: Window, desktop: u32) -> XResult<()> {
+    server.ask_manager(window, server.atoms._NET_WM_DESKTOP, [desktop, FROM_PAGER, 0, 0, 0])
+}
+
+/// Goes past ours. False if there is no other desktop that way.
+pub fn step_desktop(server: &Server, step: isize) -> XResult<bool> {
+    let (root, atoms) = (server.root, &server.atoms);
+    let (count, current) = (
+        server.ask(root, atoms._NET_NUMBER_OF_DESKTOPS)?,
+        server.ask(root, atoms._NET_CURRENT_DESKTOP)?,
+    );
+    let (count, lot) =
+        (count.number().unwrap_or(0), Lot::left_behind(server)?.and_then(|lot| lot.desktop));
+    let mut onward =
+        std::iter::successors(current.number(), |it| it.checked_add_signed(step as i32)).skip(1);
+    let Some(next) = onward.find(|it| Some(*it) != lot).filter(|it| *it < count) else {
+        return Ok(false);
+    };
+    server.request(root, atoms._NET_CURRENT_DESKTOP, [next, 0, 0, 0, 0]).map(|()| true)
 }

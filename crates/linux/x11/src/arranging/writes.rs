@@ -1,11 +1,9 @@
 //! The requests that place, show, focus and park.
 
-use deskhand_desktop::{Point, Rect, Whereabouts, WindowId, Write};
+use deskhand_desktop::{Point, Rect, Whereabouts, WindowId, WindowState, Write};
 use x11rb::{
     CURRENT_TIME, NONE,
-    protocol::xproto::{
-        Atom, AtomEnum, ClientMessageEvent, ConnectionExt as _, InputFocus, Window,
-    },
+    protocol::xproto::{AtomEnum, ClientMessageEvent, ConnectionExt as _, InputFocus, Window},
 };
 
 use super::{Desk, clients::Tracked, parking::Lot};
@@ -22,7 +20,7 @@ impl Desk {
     pub(super) fn write(&mut self, server: &Server, writes: &[Write]) -> XResult<()> {
         self.park_leavers(server)?;
         let (connection, lot) = (&server.connection, self.lot);
-        let mut leavers = Vec::new();
+        let (mut leavers, is_away) = (Vec::new(), self.last.monitors.iter().any(|it| it.is_away));
         for write in writes {
             let mut known = |id: &WindowId, write: &dyn Fn(&mut Tracked) -> XResult<()>| {
                 self.tracked
@@ -33,9 +31,24 @@ impl Desk {
             match write {
                 Write::Show { window, frame, is_tile, .. } => known(window, &|it| {
                     lift(server, it, it.is_lifted && !is_tile)?;
-                    show(server, it, *frame, lot)
+                    show(server, it, *frame, lot, !is_away)
+                })?,
+                Write::SetState(window, state, is_on) => known(window, &|it| {
+                    // A `Show` that follows must not bring the state back.
+                    std::rc::Rc::make_mut(&mut it.client).is_fullscreen &=
+                        *state != WindowState::Fullscreen || *is_on;
+                    it.is_stale = true;
+                    set_state(server, it.window, *state, *is_on)
                 })?,
                 Write::Lift(window) => known(window, &|it| lift(server, it, true))?,
+                // xfwm4 takes any plainer request as one for the focus.
+                Write::Raise(window) => known(window, &|it| {
+                    let is_free = !it.is_kept_above && !it.is_lifted;
+                    [true, false]
+                        .into_iter()
+                        .filter(|_| is_free)
+                        .try_for_each(|is_on| lift(server, it, is_on))
+                })?,
                 Write::Focus(window) => known(window, &|it| activate(server, it.window))?,
                 Write::Park(window) => leavers.push(*window),
                 Write::Detach(window) => known(window, &|it| {
@@ -73,22 +86,22 @@ impl Desk {
 }
 
 /// It is placed before it comes into view.
-fn show(server: &Server, tracked: &mut Tracked, frame: Option<Rect>, lot: Lot) -> XResult<()> {
-    let (atoms, client, window) = (&server.atoms, tracked.client.clone(), tracked.window);
-    let set_states = |is_on: bool, [one, other]: [Atom; 2]| {
-        server.ask_manager(window, atoms._NET_WM_STATE, [is_on.into(), one, other, FROM_PAGER, 0])
-    };
+fn show(
+    server: &Server,
+    tracked: &mut Tracked,
+    frame: Option<Rect>,
+    lot: Lot,
+    fetches: bool,
+) -> XResult<()> {
+    let (client, window) = (tracked.client.clone(), tracked.window);
     let is_there = frame == tracked.asked && frame == Some(client.frame) && !client.is_maximized;
     if frame.is_some() && !is_there {
         // In either state, the window manager would ignore the frame.
         if client.is_maximized {
-            set_states(
-                false,
-                [atoms._NET_WM_STATE_MAXIMIZED_HORZ, atoms._NET_WM_STATE_MAXIMIZED_VERT],
-            )?;
+            set_state(server, window, WindowState::Maximized, false)?;
         }
         let fullscreen = |is_on| {
-            client.is_fullscreen.then(|| set_states(is_on, [atoms._NET_WM_STATE_FULLSCREEN, NONE]))
+            client.is_fullscreen.then(|| set_state(server, window, WindowState::Fullscreen, is_on))
         };
         fullscreen(false).transpose()?;
         tracked.asked = frame;
@@ -97,12 +110,26 @@ fn show(server: &Server, tracked: &mut Tracked, frame: Option<Rect>, lot: Lot) -
     }
     if std::mem::take(&mut tracked.is_sent_away) {
         lot.unpark(server, window)?;
+    } else if fetches && client.whereabouts == Whereabouts::Elsewhere {
+        lot.bring_home(server, window)?;
     }
     if client.whereabouts == Whereabouts::Minimized {
         server.connection.map_window(window)?;
     }
     tracked.is_stale = true;
     Ok(())
+}
+
+fn set_state(server: &Server, window: Window, state: WindowState, is_on: bool) -> XResult<()> {
+    let atoms = &server.atoms;
+    let [one, other] = match state {
+        WindowState::Tiled => return Ok(()),
+        WindowState::Maximized => {
+            [atoms._NET_WM_STATE_MAXIMIZED_HORZ, atoms._NET_WM_STATE_MAXIMIZED_VERT]
+        }
+        WindowState::Fullscreen => [atoms._NET_WM_STATE_FULLSCREEN, NONE],
+    };
+    server.ask_manager(window, atoms._NET_WM_STATE, [is_on.into(), one, other, FROM_PAGER, 0])
 }
 
 pub fn lift(server: &Server, tracked: &mut Tracked, is_lifted: bool) -> XResult<()> {

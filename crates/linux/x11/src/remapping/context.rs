@@ -95,6 +95,11 @@ impl X11 {
         Ok(())
     }
 
+    /// The window whose title is followed.
+    pub fn titled(&self) -> Option<Window> {
+        self.following.borrow().titled
+    }
+
     pub fn looks_locked(&self) -> bool {
         self.following.borrow().locker.is_there
     }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use x11rb::{
     CURRENT_TIME,
+    connection::Connection as _,
     protocol::{
         randr::ConnectionExt as _,
         xproto::{
@@ -102,7 +103,10 @@ fn find_covers(server: &Server) -> XResult<Vec<Cover>> {
     let mut screens: Vec<_> =
         monitors.iter().flat_map(|it| &it.monitors).map(|it| (it.width, it.height)).collect();
     screens.push((server.screen().width_in_pixels, server.screen().height_in_pixels));
-    let windows = connection.query_tree(server.root)?.reply()?.children;
+    let (mut windows, setup) =
+        (connection.query_tree(server.root)?.reply()?.children, connection.setup());
+    // The preview of a room is as large as a locker.
+    windows.retain(|window| window & !setup.resource_id_mask != setup.resource_id_base);
     let ask = |window: &Window| {
         Ok((*window, connection.get_window_attributes(*window)?, connection.get_geometry(*window)?))
     };

@@ -16,8 +16,17 @@ use crate::{
     widgets::{Field, Flex, Label, Layers, Page, Preedit, Spot, label, row, symbol},
 };
 
-const TITLE_WIDTH: f32 = 150.0;
-const CONTROL_WIDTH: f32 = 470.0;
+/// Widths.
+#[derive(Clone, Copy)]
+pub struct Columns {
+    title: f32,
+    control: f32,
+    fault: f32,
+}
+
+pub const WIDE: Columns = Columns { title: 150.0, control: 470.0, fault: 560.0 };
+pub const NARROW: Columns = Columns { title: 92.0, control: 236.0, fault: 244.0 };
+
 const LINE: f32 = 32.0;
 const GAP: f32 = 10.0;
 const FAULT: f32 = 18.0;
@@ -51,16 +60,17 @@ pub fn fit(form: &mut Filling, viewport: f32) {
 
 pub fn view(
     form: &Filling,
+    columns: Columns,
     typing: Option<&Preedit>,
     style: Style<'_>,
     viewport: f32,
 ) -> Flex<Target> {
     let (theme, tops, mut layers) = (style.theme, tops(form), Layers::fading(OVERLAP + MARGIN));
     for (at, slot) in form.slots.iter().enumerate() {
-        let (y, x) = (OVERLAP + tops[at] - form.scrolled, TITLE_WIDTH + 16.0);
+        let (y, x) = (OVERLAP + tops[at] - form.scrolled, columns.title + 16.0);
         let title = label(&slot.field.title, text_size::SMALL, theme.secondary());
-        let title = row().max_width(TITLE_WIDTH - 16.0).push(title);
-        let column = row().width(TITLE_WIDTH).height(height(slot).min(LINE));
+        let title = row().max_width(columns.title - 16.0).push(title);
+        let column = row().width(columns.title).height(height(slot).min(LINE));
         layers.push(Spot::Down(y), column.push(row().width(Length::Fill)).push(title));
         let fault = form.fault.as_ref().filter(|it| it.0 == at).map(|it| &it.1);
         let typing = typing.filter(|_| at == form.focused);
@@ -69,9 +79,12 @@ pub fn view(
             (None, Some(_)) => Theme::ACCENT,
             (None, None) => theme.border(),
         };
-        layers.push(Spot::At(x, y), control(slot, Target::Control(at), typing, border, theme));
+        layers.push(
+            Spot::At(x, y),
+            control(slot, columns.control, Target::Control(at), typing, border, theme),
+        );
         if let Some(fault) = fault {
-            let words = row().max_width(CONTROL_WIDTH + 90.0).height(FAULT + GAP - 4.0);
+            let words = row().max_width(columns.fault).height(FAULT + GAP - 4.0);
             let words = words.target(Target::Fault, Description::new(Role::Alert, fault));
             let words = words.push(label(fault, text_size::CAPTION, Theme::FAILURE));
             layers.push(Spot::At(x, y + height(slot)), words);
@@ -92,13 +105,14 @@ pub fn view(
 
 fn control(
     slot: &Slot,
+    width: f32,
     target: Target,
     typing: Option<&Preedit>,
     border: Color,
     theme: Theme,
 ) -> Flex<Target> {
     let (field, focused) = (&slot.field, typing.is_some());
-    let frame = row().width(CONTROL_WIDTH).height(height(slot));
+    let frame = row().width(width).height(height(slot));
     let boxed =
         |frame: Flex<Target>| frame.padding([0, 10]).plate(theme.hover(), 8.0).outline(border);
     let described = |role, detail: &str| Description {

@@ -28,6 +28,7 @@ const FOOTER: f32 = 52.0;
 /// Between the panel's edge and a row or a menu.
 const INSET: f32 = 8.0;
 const LIST_BESIDE_PREVIEW: f32 = 290.0;
+const FORM_BESIDE_PREVIEW: f32 = 360.0;
 const FROM_TOP: f32 = 0.18;
 
 /// `None` while there is nothing to show.
@@ -78,22 +79,41 @@ pub fn view(model: &mut Model, style: Style<'_>, room: Size) -> Element<Target> 
         return layers.into();
     }
     let (top, size) = (Spot::Down(SEARCH_BAR - rows::OVERLAP), Size::new(room.width, viewport));
+    let beside = |shown, left: f32| {
+        let rule = row().width(1).height(viewport).plate(theme.selection(), 0.0);
+        row().push(rule).push(preview::view(
+            front,
+            shown,
+            style,
+            Size::new(room.width - left - 1.0, viewport),
+        ))
+    };
     match (&front.form, front.traits.layout, front.preview()) {
-        (Some(form), ..) => {
+        (Some(form), _, sketch) => {
+            let columns = if sketch.is_some() { form::NARROW } else { form::WIDE };
             layers.push(
                 top,
-                form::view(form, typing.filter(|_| model.menu.is_none()), style, viewport),
+                form::view(form, columns, typing.filter(|_| model.menu.is_none()), style, viewport),
             );
+            if let Some(sketch) = sketch {
+                layers.push(
+                    Spot::At(FORM_BESIDE_PREVIEW, SEARCH_BAR),
+                    beside(sketch, FORM_BESIDE_PREVIEW),
+                );
+            }
         }
         (None, Layout::Detail, Some(shown)) => {
             layers.push(Spot::Down(SEARCH_BAR), preview::view(front, shown, style, size));
         }
         (None, Layout::Split, Some(shown)) => {
-            let (left, right) = (LIST_BESIDE_PREVIEW, room.width - LIST_BESIDE_PREVIEW - 1.0);
-            layers.push(top, rows::view(model, front, style, Size::new(left, viewport)));
-            let rule = row().width(1).height(viewport).plate(theme.selection(), 0.0);
-            let shown = preview::view(front, shown, style, Size::new(right, viewport));
-            layers.push(Spot::At(left, SEARCH_BAR), row().push(rule).push(shown));
+            layers.push(
+                top,
+                rows::view(model, front, style, Size::new(LIST_BESIDE_PREVIEW, viewport)),
+            );
+            layers.push(
+                Spot::At(LIST_BESIDE_PREVIEW, SEARCH_BAR),
+                beside(shown, LIST_BESIDE_PREVIEW),
+            );
         }
         _ => layers.push(top, rows::view(model, front, style, size)),
     }

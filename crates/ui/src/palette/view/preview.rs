@@ -44,6 +44,7 @@ pub fn view(
             )
         }
         Body::Message(drawing, text) => in_the_middle(rows::message(drawing, &text, theme).into()),
+        Body::Floor(floor) => crate::floor::view(&floor, room, style),
         Body::Picture(drawing) => in_the_middle(match drawing.get(style.pixels(room)) {
             IconLookup::Ready(bitmap) => picture(bitmap, room, theme.text()),
             IconLookup::Loading => row().into(),

@@ -40,7 +40,7 @@ pub fn view(sight: Sight, cues: Cues, style: Style, room: Size) -> Element<Targe
         let (theme, is_active, is_last) =
             (style.theme, away == 0.0, index + 1 == screen.rows.len());
         let name = if is_last { "New Workspace".into() } else { name_of(each, index) };
-        let layout = &sight.model.options.layout_or_default(&each.layout).name;
+        let layout = &sight.model.layout_of(each).name;
         let caption = column()
             .push(label(
                 &name,

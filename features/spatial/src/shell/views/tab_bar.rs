@@ -92,7 +92,7 @@ pub fn view(
         );
     }
 
-    let layout = sight.model.options.layout_or_default(&own.layout);
+    let layout = sight.model.layout_of(own);
     let switcher = block(SWITCHER - MARGIN, height)
         .padding([0.0, PADDING])
         .spacing(GAP + 2.0)

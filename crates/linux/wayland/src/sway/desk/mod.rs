@@ -11,7 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use deskhand_desktop::{Client, Monitor, Rect, Result, Survey, Whereabouts, WindowId};
+use deskhand_desktop::{Client, Monitor, Purpose, Rect, Result, Survey, Whereabouts, WindowId};
 
 use self::node::Node;
 use super::{Sway, ipc::Kind, tree::SCRATCHPAD};
@@ -28,6 +28,7 @@ const OPENING_PACE: Duration = Duration::from_millis(4);
 
 #[derive(Default)]
 pub struct Desk {
+    pub purpose: Purpose,
     /// By the output's name.
     homes: BTreeMap<String, String>,
     /// By name, as at the last survey, since the user may rename a home.
@@ -62,6 +63,20 @@ impl Sway {
         Ok(root.workspaces().any(|(_, workspace)| workspace.name().starts_with(PARKING)))
     }
 
+    /// Among those of the focused output.
+    pub fn step_workspace(&mut self, step: isize) -> Result<bool> {
+        let root: Node = self.requests.ask(Kind::GET_TREE, "")?;
+        let Some(output) = root.focused_output() else { return Ok(false) };
+        let names = Vec::from_iter(
+            output.nodes.iter().map(Node::name).filter(|it| !it.starts_with(PARKING)),
+        );
+        let shown = names.iter().position(|it| Some(*it) == output.current_workspace.as_deref());
+        let Some(next) = shown.and_then(|at| names.get(at.checked_add_signed(step)?)) else {
+            return Ok(false);
+        };
+        self.requests.run(&writes::going_to(output.name(), next)).map(|()| true)
+    }
+
     pub fn survey(&mut self) -> Result<Survey> {
         let Some(desk) = &mut self.desk else { return Ok(Survey::default()) };
         let mut root: Node = self.requests.ask(Kind::GET_TREE, "")?;
@@ -79,8 +94,7 @@ impl Sway {
         desk.monitors = monitors;
         let [busy, held] = [desk.resized.map(|at| at + RESIZING), desk.held_until]
             .map(|it| it?.checked_duration_since(now));
-        let focused_output =
-            root.focus.first().and_then(|id| root.outputs().find(|it| it.id == *id));
+        let focused_output = root.focused_output();
         let focused_monitor = desk
             .monitors
             .iter()
@@ -105,6 +119,10 @@ impl Sway {
 }
 
 impl Desk {
+    pub fn new(purpose: Purpose) -> Self {
+        Self { purpose, ..Self::default() }
+    }
+
     /// Leaves a parked window to whoever has parked it, since focusing it would show them all.
     pub fn summon(&mut self, window: WindowId) -> bool {
         let is_parked =
@@ -182,7 +200,15 @@ impl Desk {
                 );
                 let work_area = shown.and_then(|it| it.rect.intersection(frame)).unwrap_or(frame);
                 (
-                    Monitor { id, frame, work_area, scale: 1.0, is_primary: at == 0, is_away },
+                    Monitor {
+                        id,
+                        connector: output.name().into(),
+                        frame,
+                        work_area,
+                        scale: 1.0,
+                        is_primary: at == 0,
+                        is_away,
+                    },
                     output.name().into(),
                 )
             });
@@ -193,6 +219,8 @@ impl Desk {
     fn follow_windows(&mut self, root: &Node) -> bool {
         let (mut before, mut has_moved) = (std::mem::take(&mut self.known), false);
         let (all, opening) = (root.windows(), std::mem::take(&mut self.opening));
+        // One with no border looks the same as one that is opening, and a command must not wait for it.
+        let minds_opening = self.purpose == Purpose::Tiling || !self.monitors.is_empty();
         for (_, workspace) in root.workspaces() {
             let whereabouts = match workspace.name() {
                 SCRATCHPAD => Whereabouts::Minimized,
@@ -204,12 +232,16 @@ impl Desk {
                 let earlier = before.remove(&window.id);
                 let since = opening.get(&window.id).copied().unwrap_or_else(Instant::now);
                 let is_new = earlier.is_none() && whereabouts == Whereabouts::Shown;
-                if is_new && window.is_opening() && since.elapsed() < OPENING {
+                if is_new && minds_opening && window.is_opening() && since.elapsed() < OPENING {
                     self.opening.insert(window.id, since);
                     continue;
                 }
-                let client =
-                    window.describe(whereabouts, earlier.as_ref().map(|it| &*it.client), &all);
+                let mut client = window.describe(whereabouts, &all);
+                if self.purpose == Purpose::Tiling {
+                    window.size_up(&mut client, earlier.as_ref().map(|it| &*it.client));
+                }
+                client.manner.workspace =
+                    (whereabouts == Whereabouts::Elsewhere).then(|| workspace.name().into());
                 has_moved |=
                     earlier.as_ref().is_some_and(|Known { client: was, was_written, .. }| {
                         !was_written

@@ -73,6 +73,10 @@ impl Node {
         self.nodes.iter().filter(|output| output.current_workspace.is_some())
     }
 
+    pub fn focused_output(&self) -> Option<&Self> {
+        self.outputs().find(|it| self.focus.first() == Some(&it.id))
+    }
+
     /// Each after its output.
     pub fn workspaces(&self) -> impl Iterator<Item = (&Self, &Self)> {
         self.nodes.iter().flat_map(|output| output.nodes.iter().map(move |it| (output, it)))
@@ -101,66 +105,64 @@ impl Node {
         self.kind == "floating_con"
     }
 
-    /// sway does not say what a window is, but floats dialogs and those of a fixed size. So the
-    /// first sight of one decides, before we have floated it.
-    pub fn describe(
-        &self,
-        whereabouts: Whereabouts,
-        earlier: Option<&Client>,
-        all: &[&Self],
-    ) -> Client {
+    pub fn describe(&self, whereabouts: Whereabouts, all: &[&Self]) -> Client {
         let unknown = XwaylandProperties::default();
         let x11 = self.window_properties.as_ref().unwrap_or(&unknown);
-        let first_sight = || {
-            let border = Some((self.border.clone(), self.current_border_width));
-            let kind = match x11.window_type.as_deref() {
-                Some("splash") => WindowKind::Splash,
-                Some("notification") => WindowKind::Notification,
-                Some("tooltip") => WindowKind::Tooltip,
-                Some("menu" | "dropdown_menu" | "popup_menu") => WindowKind::Menu,
-                _ if self.is_floating() && whereabouts != Whereabouts::Parked => WindowKind::Dialog,
-                _ => WindowKind::Normal,
-            };
-            let manner = Manner { is_tiled: !self.is_floating(), border, attached_to: None };
-            // One that starts in the scratchpad is there to be called up on any workspace.
-            let is_unlisted = whereabouts == Whereabouts::Minimized;
-            (if is_unlisted { WindowKind::Normal } else { kind }, is_unlisted, manner)
-        };
-        let (kind, is_unlisted, manner) =
-            earlier.map_or_else(first_sight, |it| (it.kind, it.is_unlisted, it.manner.clone()));
         let owner =
             all.iter().find(|other| other.window.is_some() && other.window == x11.transient_for);
         // Commands take the frame with its title bar, and the tree gives it without.
-        let title_bar = if self.is_floating() { self.deco_rect.height } else { 0 };
-        let frame = match earlier {
-            // Sway has tiled it, and it may yet have to float.
-            None if !self.is_floating()
-                && self.fullscreen_mode == 0
-                && !self.geometry.is_empty() =>
-            {
-                self.rect.centred(self.geometry.size())
-            }
-            _ => Rect {
-                height: self.rect.height + title_bar,
-                ..self.rect.moved(0, -(title_bar as i32))
-            },
-        };
+        let title_bar = self.deco_rect.height;
         Client {
             id: WindowId(self.id),
             app_id: self.app_id.clone().or(x11.class.clone()).unwrap_or_default(),
             instance: x11.instance.clone(),
             title: self.name().into(),
             process: self.pid,
-            kind,
+            kind: match x11.window_type.as_deref() {
+                Some("splash") => WindowKind::Splash,
+                Some("notification") => WindowKind::Notification,
+                Some("tooltip") => WindowKind::Tooltip,
+                Some("menu" | "dropdown_menu" | "popup_menu") => WindowKind::Menu,
+                _ => WindowKind::Normal,
+            },
             owner: owner.map(|owner| WindowId(owner.id)),
             is_sticky: self.sticky,
-            is_unlisted,
             is_urgent: self.urgent,
             is_fullscreen: self.fullscreen_mode != 0,
-            frame,
+            is_tiled: !self.is_floating(),
+            frame: Rect {
+                height: self.rect.height + title_bar,
+                ..self.rect.moved(0, -(title_bar as i32))
+            },
             whereabouts,
-            manner,
             ..Client::default()
+        }
+    }
+
+    /// For a tiler. sway does not say what a window is, but floats dialogs and those of a fixed size.
+    /// So the first sight of one decides, before we have floated it.
+    pub fn size_up(&self, client: &mut Client, earlier: Option<&Client>) {
+        if let Some(it) = earlier {
+            (client.kind, client.is_unlisted, client.manner) =
+                (it.kind, it.is_unlisted, it.manner.clone());
+            return;
+        }
+        let border = Some((self.border.clone(), self.current_border_width));
+        client.manner = Manner { is_tiled: client.is_tiled, border, ..Manner::default() };
+        // One that starts in the scratchpad is there to be called up on any workspace.
+        client.is_unlisted = client.whereabouts == Whereabouts::Minimized;
+        client.kind = match client.kind {
+            _ if client.is_unlisted => WindowKind::Normal,
+            WindowKind::Normal
+                if self.is_floating() && client.whereabouts != Whereabouts::Parked =>
+            {
+                WindowKind::Dialog
+            }
+            kind => kind,
+        };
+        // sway has tiled it, and it may yet have to float.
+        if client.is_tiled && !client.is_fullscreen && !self.geometry.is_empty() {
+            client.frame = self.rect.centred(self.geometry.size());
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
-use deskhand_desktop::{Manner, Monitor, Point, Rect, Result, Whereabouts, WindowId, Write};
+use deskhand_desktop::{
+    Manner, Monitor, Point, Purpose, Rect, Result, Whereabouts, WindowId, WindowState, Write,
+};
 
 use super::{Desk, PARKING};
 use crate::sway::Sway;
@@ -41,6 +43,9 @@ impl Sway {
     }
 
     pub fn give_back(&mut self, manners: &[(WindowId, Manner)]) -> Result<()> {
+        if self.desk.take_if(|desk| desk.purpose == Purpose::Moving).is_some() {
+            return Ok(());
+        }
         let survey = self.survey()?;
         let Some(desk) = self.desk.take() else { return Ok(()) };
         let mut commands = String::new();
@@ -52,9 +57,15 @@ impl Sway {
                     desk.monitors.get(monitor).and_then(|(_, output)| desk.homes.get(output));
                 steps.extend(home.map(|home| moving_to(home)));
             }
-            if let Some((_, Manner { is_tiled, border, .. })) =
+            if let Some((_, Manner { is_tiled, border, workspace, .. })) =
                 manners.iter().find(|(id, _)| *id == client.id)
             {
+                steps.extend(
+                    workspace
+                        .as_deref()
+                        .filter(|_| client.whereabouts != Whereabouts::Minimized)
+                        .map(moving_to),
+                );
                 // Tiling it would bring it out of the scratchpad.
                 steps.extend(
                     (*is_tiled && client.whereabouts != Whereabouts::Minimized)
@@ -77,14 +88,29 @@ impl Desk {
         let output =
             |id: &str| self.monitors.iter().find(|(it, _)| *it.id == *id).map(|(_, name)| name);
         let (window, steps) = match write {
-            Write::Detach(_) => return None,
+            Write::Detach(_) | Write::SetState(_, WindowState::Maximized, _) => return None,
+            Write::SetState(window, state, is_on) => {
+                let known = self.known.get_mut(&window.0)?;
+                let (command, is_enabled) = if *state == WindowState::Tiled {
+                    known.is_floating = !is_on;
+                    ("floating", !is_on)
+                } else {
+                    std::rc::Rc::make_mut(&mut known.client).is_fullscreen = *is_on;
+                    ("fullscreen", *is_on)
+                };
+                known.was_written = true;
+                (
+                    window,
+                    vec![format!("{command} {}", if is_enabled { "enable" } else { "disable" })],
+                )
+            }
             Write::FocusMonitor(monitor) => {
                 return Some(format!("focus output {};", quoted(output(monitor)?)));
             }
             Write::WarpPointer(Point { x, y }) => {
                 return Some(format!("seat - cursor set {x} {y};"));
             }
-            Write::Focus(window) => {
+            Write::Focus(window) | Write::Raise(window) => {
                 self.focused = Some(*window);
                 (window, vec!["focus".into()])
             }
@@ -114,7 +140,9 @@ impl Desk {
                     known.is_floating = false;
                 }
                 // Placing it first would show the workspace that it is parked on.
-                if std::mem::replace(&mut known.workspace, home.clone()) != *home {
+                let is_away = self.monitors.iter().any(|(it, _)| it.id == *monitor && it.is_away);
+                let stays = is_away && known.client.whereabouts == Whereabouts::Elsewhere;
+                if !stays && std::mem::replace(&mut known.workspace, home.clone()) != *home {
                     steps.push(moving_to(home));
                 }
                 if let Some(Rect { x, y, width, height }) =

@@ -135,21 +135,22 @@ pub fn compare(options: &Options, desktop: Desktop) {
                 back.extend(probe.press(keys[pair + 1]));
             }
         }
-        let columns = [
-            "Key to first pixels",
-            "Key to settled pixels",
-            if pair == 0 { "The other half" } else { "Leaving" },
-        ];
-        table(&format!("{title} among {count} terminals on {desktop:?}"), &columns);
+        let columns = match pair {
+            0 => &["Key to moved window", "Key to settled pixels"][..],
+            _ => &["Key to settled pixels", "From first to last change", "Leaving"],
+        };
+        table(&format!("{title} among {count} terminals on {desktop:?}"), columns);
         for ((name, _), (there, back)) in contenders.iter().zip(times) {
-            let (first, settled) = (
-                summary(there.iter().map(|it| it.first)),
-                summary(there.iter().map(|it| it.settled)),
-            );
-            println!(
-                "| {name} | {first} | {settled} | {} |",
-                summary(back.iter().map(|it| it.settled))
-            );
+            let both = || there.iter().chain(&back);
+            let cells = match pair {
+                0 => vec![summary(both().map(|it| it.moved)), summary(both().map(|it| it.settled))],
+                _ => vec![
+                    summary(there.iter().map(|it| it.settled)),
+                    summary(there.iter().map(|it| it.settled - it.first)),
+                    summary(back.iter().map(|it| it.settled)),
+                ],
+            };
+            println!("| {name} | {} |", cells.join(" | "));
         }
     }
 }

@@ -22,17 +22,20 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 pub struct Probe<'a> {
     pub session: &'a Session,
     changes: Receiver<Instant>,
+    moves: Receiver<Instant>,
 }
 
 /// Counted from just before the key was sent.
 pub struct Change {
     pub first: Duration,
     pub settled: Duration,
+    /// Until a window has another frame. sway does not tell, so there it is `first`.
+    pub moved: Duration,
 }
 
 impl<'a> Probe<'a> {
     pub fn new(session: &'a Session) -> Self {
-        let (sender, changes) = mpsc::channel();
+        let [(sender, changes), (mover, moves)] = [(); 2].map(|()| mpsc::channel());
         let changed = move |area: u32| {
             if area >= MIN_AREA {
                 let _probe_gone = sender.send(Instant::now());
@@ -44,9 +47,11 @@ impl<'a> Probe<'a> {
             thread::spawn(move || sway::watch(&socket, changed).is_ok());
         } else {
             let display = session.var("DISPLAY");
-            thread::spawn(move || x11::watch(&display, changed).is_ok());
+            thread::spawn(move || {
+                x11::watch(&display, changed, || _ = mover.send(Instant::now())).is_ok()
+            });
         }
-        Self { session, changes }
+        Self { session, changes, moves }
     }
 
     /// `None` if nothing changes.
@@ -60,6 +65,7 @@ impl<'a> Probe<'a> {
     pub fn settle(&self, since: Instant) -> Option<Change> {
         let first = self.changes.recv_timeout(GIVE_UP).ok()?;
         let last = std::iter::from_fn(|| self.changes.recv_timeout(QUIET).ok()).last();
-        Some(Change { first: first - since, settled: last.unwrap_or(first) - since })
+        let moved = self.moves.try_iter().find(|at| *at > since).unwrap_or(first) - since;
+        Some(Change { moved, first: first - since, settled: last.unwrap_or(first) - since })
     }
 }

@@ -53,6 +53,8 @@ pub trait Arranging {
 /// What windows are arranged for. Each can do all that those before it can.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Purpose {
+    /// All other windows may be left undescribed, but for their ids.
+    MovingOne(WindowId),
     /// For a moment, so it has to begin and end quickly.
     #[default]
     Moving,
@@ -80,6 +82,8 @@ pub struct Survey {
     pub focused: Option<WindowId>,
     /// The id of the monitor that has the focus, where the desktop has such a notion.
     pub focused_monitor: Option<Rc<str>>,
+    /// As in a [`Manner`], while a monitor is away.
+    pub workspaces_in_view: Vec<String>,
     /// A parked window that something has asked for since the last survey.
     pub summoned: Option<WindowId>,
     /// Not every write has had its effect yet.
@@ -150,6 +154,9 @@ pub struct Client {
     pub is_urgent: bool,
     pub is_fullscreen: bool,
     pub is_maximized: bool,
+    /// It is maximized along one axis only.
+    #[serde(skip)]
+    pub is_half_maximized: bool,
     /// By the desktop itself.
     #[serde(skip)]
     pub is_tiled: bool,
@@ -165,8 +172,12 @@ pub struct Client {
 
 impl Client {
     pub fn pose(&self) -> Pose {
-        let Self { frame, is_tiled, is_maximized, is_fullscreen, .. } = *self;
-        Pose { frame, is_tiled, is_maximized, is_fullscreen }
+        let Self { frame, is_tiled, is_fullscreen, .. } = *self;
+        let (is_maximized, is_minimized) = (
+            self.is_maximized && !self.is_half_maximized,
+            self.whereabouts == Whereabouts::Minimized,
+        );
+        Pose { frame, is_tiled, is_maximized, is_fullscreen, is_minimized }
     }
 }
 
@@ -177,6 +188,7 @@ pub struct Pose {
     pub is_tiled: bool,
     pub is_maximized: bool,
     pub is_fullscreen: bool,
+    pub is_minimized: bool,
 }
 
 impl Pose {
@@ -188,6 +200,9 @@ impl Pose {
     /// What shows a window like this again.
     pub fn writes(self, client: &Client, monitor: &Monitor) -> Vec<Write> {
         let (window, differs) = (client.id, client.pose() != self);
+        if self.is_minimized && !differs {
+            return Vec::new();
+        }
         let needs_frame =
             self.is_plain() || !self.is_tiled && !monitor.frame.holds(client.frame.centre());
         let frame = Some(self.frame).filter(|_| differs && needs_frame);
@@ -195,6 +210,7 @@ impl Pose {
             (WindowState::Tiled, self.is_tiled),
             (WindowState::Maximized, self.is_maximized),
             (WindowState::Fullscreen, self.is_fullscreen),
+            (WindowState::Minimized, self.is_minimized),
         ];
         let states = states.into_iter().filter(|(_, is_on)| *is_on && differs);
         let mut writes =
@@ -215,6 +231,8 @@ pub enum WindowState {
     Tiled,
     Maximized,
     Fullscreen,
+    /// It can only be switched on. `Show` ends it.
+    Minimized,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -252,7 +270,7 @@ pub struct Manner {
     /// The desktop's name for its style, and its width.
     pub border: Option<(String, u32)>,
     pub attached_to: Option<WindowId>,
-    /// The desktop's name for the workspace, of a window that is [elsewhere](Whereabouts::Elsewhere).
+    /// The desktop's name for its workspace. It may be missing for one that is in view.
     pub workspace: Option<String>,
 }
 

@@ -1,56 +1,43 @@
 //! Windows as cards on a display, to scale.
 
 use deskhand_core::preview::{Floor, Outline};
-use iced_core::{Color, Length, Size};
+use iced_core::{Alignment, Color, Length, Size};
 
 use crate::{
     scene::Element,
     style::Style,
-    theme::{Theme, text_size},
+    theme::{ICON_SIZE, Theme, text_size},
     widgets::{Layers, Spot, column, label, row},
 };
 
 const TAB_HEIGHT: f32 = 26.0;
+const TITLE_BAR: f32 = 32.0;
 const SPACING: f32 = 10.0;
 /// Around the windows, inside the display's own outline.
 const BEZEL: f32 = 4.0;
 
 /// They fill `room`, and each is smaller than its window by `inset`, so that neighbours stand apart.
-pub fn outlines<T: Clone + 'static>(
+fn cards<T: Clone + 'static>(
     windows: &[Outline],
     room: Size,
-    inset: f32,
-    style: Style<'_>,
+    (inset, radius): (f32, f32),
+    theme: Theme,
+    face: impl Fn(&Outline, Size) -> Element<T>,
 ) -> Layers<T> {
-    let (theme, mut layers) = (style.theme, Layers::new());
-    for Outline { shares: [x, y, width, height], icon, title, caption, is_marked } in windows {
+    let mut layers = Layers::new();
+    for window @ Outline { shares: [x, y, width, height], is_marked, .. } in windows {
         let span = |from: f32, length: f32, room: f32| {
             let start = (from * room).round() + inset;
             (start, (((from + length) * room).round() - inset - start).max(2.0))
         };
         let ((left, width), (top, height)) =
             (span(*x, *width, room.width), span(*y, *height, room.height));
-        let (side, radius, size) = match width.min(height) {
-            200.0.. => (48.0, 14.0, text_size::HEADING),
-            _ => (24.0, 6.0, text_size::CAPTION),
-        };
-        let line = || row().width(Length::Fill).padding([0, 6]).centred();
-        let words = [(title, size, theme.text()), (caption, size - 2.0, theme.secondary())];
-        let lines = if width < 60.0 { 0 } else { ((height - side - 8.0) / (size + 8.0)) as usize };
-        let words = words.into_iter().filter(|it| !it.0.is_empty()).take(lines);
-        let face = column()
-            .width(Length::Fill)
-            .spacing(side / 8.0)
-            .extend(
-                (width.min(height) > side + 4.0)
-                    .then(|| line().push(style.sized_icon(icon, title, side))),
-            )
-            .extend(words.map(|(text, size, color)| line().push(label(text, size, color))));
         let (tint, border) = match is_marked {
             true => (Theme::ACCENT.scale_alpha(0.18), Theme::ACCENT),
             false => (Color::TRANSPARENT, theme.border()),
         };
-        let card = || row().width(width).height(height);
+        let (card, face) =
+            (|| row().width(width).height(height), face(window, Size::new(width, height)));
         layers.push(
             Spot::At(left, top),
             card()
@@ -59,6 +46,53 @@ pub fn outlines<T: Clone + 'static>(
         );
     }
     layers
+}
+
+/// At full size behind the palette, so each has its name in the corner that is furthest from that.
+pub fn outlines<T: Clone + 'static>(
+    windows: &[Outline],
+    room: Size,
+    style: Style<'_>,
+) -> Layers<T> {
+    cards(
+        windows,
+        room,
+        (5.0, 12.0),
+        style.theme,
+        |Outline { shares: [x, y, width, _], icon, title, caption, .. }, size| {
+            let name = row()
+                .max_width(size.width)
+                .height(TITLE_BAR)
+                .padding([0, 10])
+                .spacing(8.0)
+                .push(style.sized_icon(icon, title, 20.0))
+                .push(label(title, text_size::BODY, style.theme.text()))
+                .push(label(caption, text_size::SMALL, style.theme.secondary()));
+            let (side, mut layers) = (
+                if x + width / 2.0 > 0.55 { Alignment::End } else { Alignment::Start },
+                Layers::new(),
+            );
+            layers.push(if *y > 0.3 { Spot::Bottom(side) } else { Spot::Top(side) }, name);
+            layers.into()
+        },
+    )
+}
+
+fn small_face<T: Clone + 'static>(
+    Outline { icon, title, caption, .. }: &Outline,
+    Size { width, height }: Size,
+    style: Style<'_>,
+) -> Element<T> {
+    let line = || row().width(Length::Fill).padding([0, 6]).centred();
+    let lines = if width < 60.0 { 0 } else { ((height - ICON_SIZE - 8.0) / 20.0) as usize };
+    let words =
+        [(title, style.theme.text()), (caption, style.theme.secondary())].into_iter().take(lines);
+    column()
+        .width(Length::Fill)
+        .spacing(3.0)
+        .extend((width.min(height) > ICON_SIZE + 4.0).then(|| line().push(style.icon(icon, title))))
+        .extend(words.map(|(text, color)| line().push(label(text, text_size::CAPTION, color))))
+        .into()
 }
 
 pub fn view<T: Clone + 'static>(
@@ -86,10 +120,13 @@ pub fn view<T: Clone + 'static>(
     let inside = Size::new((height * aspect).floor(), height);
     let display =
         row().width(inside.width + 2.0 * BEZEL).height(height + 2.0 * BEZEL).padding(BEZEL);
-    let display = display
-        .plate(theme.floor(), 10.0)
-        .outline(theme.border())
-        .push(outlines(windows, inside, 1.0, style));
+    let display = display.plate(theme.floor(), 10.0).outline(theme.border()).push(cards(
+        windows,
+        inside,
+        (1.0, 6.0),
+        theme,
+        |window, size| small_face(window, size, style),
+    ));
     layers.push(
         Spot::At(
             ((across - inside.width) / 2.0).round(),

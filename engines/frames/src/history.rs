@@ -14,6 +14,9 @@ const UNMOVED: u32 = 2;
 /// So much of a frame must be in reach, either way, for it to be restored as it was.
 const IN_REACH: u32 = 40;
 
+/// Of a terminal's characters.
+const LARGEST_CELL: u32 = 24;
+
 /// In twelfths.
 const SIZES: [u8; 3] = [6, 4, 8];
 
@@ -85,6 +88,18 @@ impl History {
                     stages[to].without_gap().frame_of(stage.without_gap().shares_of(now.frame));
                 command.aim(stages[to], frame)
             }
+            // A terminal has rounded the last step down, and would lose a cell with each.
+            (None, Move::Grow(_)) => {
+                let last_step = earlier.filter(|it| matches!(it.last, Some(Move::Grow(_))));
+                let is_rounded = |it: &Rect| {
+                    it.size().max(now.frame.size()) == it.size()
+                        && distance(*it, now.frame) <= stage.units(LARGEST_CELL)
+                };
+                command.aim(
+                    stage,
+                    last_step.map(|it| it.aim.frame).filter(is_rounded).unwrap_or(now.frame),
+                )
+            }
             (None, _) => command.aim(stage, now.frame),
         };
         self.0.retain(|it| it.window != window);
@@ -99,7 +114,8 @@ impl History {
             observed: now.frame,
         });
         // A terminal that has made what it can of this frame is not shaken by asking again.
-        let is_there = left_at == Some(aim) && !now.is_tiled && !now.is_maximized;
+        let is_there =
+            left_at == Some(aim) && now.is_plain() && aim.for_size(now.frame.size()) == now.frame;
         (!is_there).then_some((to, aim))
     }
 

@@ -41,13 +41,14 @@ impl Apps {
 
     /// A browser's web app has the browser's class, and is not the browser.
     pub fn has_key(&self, client: &Client, key: &str) -> bool {
+        let is_called_so = || {
+            client.instance.iter().chain([&client.app_id]).any(|name| name.to_lowercase() == key)
+        };
         match self.0.of_class(&client.app_id, client.instance.as_deref()) {
-            Some(app) => app.id.to_lowercase() == key,
-            None => client
-                .instance
-                .iter()
-                .chain([&client.app_id])
-                .any(|name| name.to_lowercase() == key),
+            Some(app) => {
+                app.id.to_lowercase() == key || is_called_so() && self.installed(key).is_none()
+            }
+            None => is_called_so(),
         }
     }
 

@@ -16,6 +16,8 @@ use crate::WindowSettings;
 /// For one round of writes. A command makes two, and must not take over a second.
 const PATIENCE: Duration = Duration::from_millis(450);
 
+const OPENING: Duration = Duration::from_millis(200);
+
 /// What a screen keeps of a desk.
 #[derive(Clone)]
 pub struct Sight {
@@ -77,10 +79,11 @@ pub struct Order {
 
 /// A window of its own, as a layout or a room has them.
 pub fn is_main(client: &Client) -> bool {
-    client.kind == WindowKind::Normal
-        && client.owner.is_none()
-        && may_park(client)
-        && !client.app_id.is_empty()
+    let is_top_level =
+        client.kind == WindowKind::Normal && client.owner.is_none() && !client.app_id.is_empty();
+    is_top_level
+        && (may_park(client)
+            || client.is_sticky && may_park(&Client { is_sticky: false, ..client.clone() }))
 }
 
 /// Not a panel, a window on all workspaces or one that asks for a password.
@@ -117,9 +120,16 @@ impl Sight {
 
     /// Away from the workspace that a room or the tiler is on, all that the user sees is "elsewhere".
     pub fn is_in_view(&self, client: &Client) -> bool {
-        match self.monitors[self.display_of(client.frame)].is_away {
-            true => client.whereabouts == Whereabouts::Elsewhere,
-            false => client.whereabouts == Whereabouts::Shown,
+        match client.whereabouts {
+            Whereabouts::Shown => {
+                client.is_sticky || !self.monitors[self.display_of(client.frame)].is_away
+            }
+            Whereabouts::Elsewhere => client
+                .manner
+                .workspace
+                .as_ref()
+                .is_some_and(|it| self.survey.workspaces_in_view.contains(it)),
+            Whereabouts::Parked | Whereabouts::Minimized => false,
         }
     }
 
@@ -172,8 +182,12 @@ impl Deref for Desk {
 
 impl Desk {
     pub async fn open(host: &Host) -> Result<Self> {
+        Self::open_for(host, Purpose::Moving).await
+    }
+
+    pub async fn open_for(host: &Host, purpose: Purpose) -> Result<Self> {
         let placement = host.service::<Placement>();
-        let _hold = placement.hold(Purpose::Moving)?;
+        let _hold = placement.hold(purpose)?;
         let (mut survey, tiler) = (placement.until(PATIENCE, |_| true).await?, placement.tiler());
         let refusals = host.service::<Refusals>();
         refusals.apply(&mut survey);
@@ -244,6 +258,25 @@ impl Desk {
     ) -> Result<bool> {
         self.request(self.writes(orders).into_iter().chain(then).collect()).await?;
         self.align(orders).await
+    }
+
+    /// For windows that have just opened, and been placed. On sway one may yet answer the size that it
+    /// opened at, which then replaces ours.
+    pub async fn insist(&mut self, orders: &[Order]) -> Result<()> {
+        let differs = |survey: &Survey, order: &Order| {
+            survey
+                .clients
+                .iter()
+                .any(|it| it.id == order.window && it.frame.size() != order.aim.frame.size())
+        };
+        if !self.reports_moves && !self.has_tiler && !orders.is_empty() {
+            self.until(OPENING, |_, survey| orders.iter().all(|it| differs(survey, it))).await?;
+            self.request(self.writes(&Vec::from_iter(
+                orders.iter().copied().filter(|it| differs(&self.survey, it)),
+            )))
+            .await?;
+        }
+        Ok(())
     }
 
     /// Moves each window that has taken another size to the outer edges of its aim.

@@ -73,13 +73,15 @@ pub fn command() -> Command {
         .unlinkable()
 }
 
-/// The key in the same place. One that carries no ASCII character goes by its US name anyway.
-fn in_layout(chord: Chord, layout: &Layout) -> Chord {
-    let Key::Char(us) = chord.key else { return chord };
+/// The key in the same place. One that carries no ASCII character goes by its US name, unless another key
+/// has that name, and it then has none.
+fn in_layout(chord: Chord, layout: &Layout) -> Option<Chord> {
+    let Key::Char(us) = chord.key else { return Some(chord) };
     let own = Layout::default()
         .key_for(us)
         .and_then(|(place, _)| layout.character_at(place, Level::Plain));
-    Chord { key: Key::Char(own.filter(char::is_ascii_graphic).unwrap_or(us)), ..chord }
+    let name = own.filter(char::is_ascii_graphic).or(layout.key_for(us).is_none().then_some(us))?;
+    Some(Chord { key: Key::Char(name), ..chord })
 }
 
 async fn apply(call: Call) -> Result<Value> {
@@ -94,7 +96,12 @@ async fn apply(call: Call) -> Result<Value> {
 
     let (mut wanted, mut skipped) = (Vec::new(), Vec::new());
     for (written, id) in preset.iter().chain(DISPLAYS) {
-        let chord = in_layout(written.parse().map_err(|_| Error::fault("The preset"))?, &layout);
+        let Some(chord) =
+            in_layout(written.parse().map_err(|_| Error::fault("The preset"))?, &layout)
+        else {
+            skipped.push((*written).into());
+            continue;
+        };
         let key = Hotkey::Chord(chord);
         match assigned.iter().any(|(it, id)| **it == key && !is_ours(id))
             || hotkeys.is_held_by_others(chord)
@@ -120,7 +127,8 @@ async fn apply(call: Call) -> Result<Value> {
 
     let mut news = format!("{} set", words::count(wanted.len(), "window key"));
     if !skipped.is_empty() {
-        news += &format!("; {} in use elsewhere: {}", skipped.len(), skipped.join(", "));
+        news +=
+            &format!("; {} in use or not on your layout: {}", skipped.len(), skipped.join(", "));
     }
     host.palette().notify(Notice::success(news));
     Ok(json!({ "applied": wanted.len(), "skipped": skipped }))

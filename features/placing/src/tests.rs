@@ -7,7 +7,7 @@ use deskhand_desktop::{
 };
 use serde_json::Value;
 
-use super::FEATURE;
+use super::{FEATURE, named::Named};
 
 const START: Rect = Rect { x: 100, y: 100, width: 400, height: 300 };
 const ROOM: &str =
@@ -56,12 +56,12 @@ fn placings(test: &TestHost) -> usize {
 #[test]
 fn a_bad_record_is_named_and_skipped_and_the_others_load() {
     let records = [
+        "name = 'Wide'\nwidth = 'wide'",
         "name = 'Good'\nwidth = ' 50 % '\nheight = 99999\nposition = 'middle'",
         "name = 'good'\nid = 'twin'",
         "name = ' '\nid = 'blank'",
         "name = 'Create'",
         "name = '★'",
-        "name = 'Wide'\nwidth = 'wide'",
     ];
     let test = start(
         &String::from_iter(records.map(|it| format!("[[windows.sizes]]\n{it}\n"))),
@@ -71,11 +71,11 @@ fn a_bad_record_is_named_and_skipped_and_the_others_load() {
     let problems = test.host.config.check(&test.host.paths.config_file());
     let told = Vec::from_iter(problems.iter().map(|it| (it.line.unwrap(), it.to_string())));
     let expected = [
-        (1, "position `middle`"),
-        (6, "is called `good` too"),
-        (9, "has no name"),
-        (12, "built in"),
-        (16, "no length"),
+        (1, "no length"),
+        (4, "position `middle`"),
+        (9, "is called `good` too"),
+        (12, "has no name"),
+        (15, "built in"),
     ];
     assert!(
         told.len() == expected.len()
@@ -136,23 +136,82 @@ fn a_window_manager_that_never_answers_holds_no_command_for_ever() {
 }
 
 #[test]
-fn nothing_parks_whose_way_back_cannot_be_saved() {
+fn nothing_moves_whose_way_back_cannot_be_saved() {
     let test = start(ROOM, 1, &["a", "b", "other"]);
-    std::fs::create_dir_all(test.host.paths.state.join("parked-fake.json/in the way")).unwrap();
+    let obstacle = test.host.paths.state.join("parked-fake.json");
+    std::fs::create_dir_all(obstacle.join("in the way")).unwrap();
+    assert!(run(&test, "room.r").unwrap_err().message.contains("Cannot save"));
+    assert_eq!((client(&test, 0).frame, client(&test, 2).whereabouts), (START, Whereabouts::Shown));
+    std::fs::remove_dir_all(obstacle).unwrap();
     run(&test, "room.r").unwrap();
-    assert_eq!(client(&test, 2).whereabouts, Whereabouts::Shown);
-    assert!(test.palette.last_notice().contains("Cannot save"));
+    assert_eq!(client(&test, 2).whereabouts, Whereabouts::Parked);
+}
+
+#[test]
+fn a_member_that_is_minimized_before_or_in_the_room_gets_its_frame_back_and_stays_so() {
+    let test = start(ROOM, 1, &["a", "b"]);
+    let minimize = |id| {
+        test.desktop.desk.change_client(WindowId(id), |it| it.whereabouts = Whereabouts::Minimized)
+    };
+    minimize(0);
+    run(&test, "room.r").unwrap();
+    minimize(1);
     run(&test, "room.leave").unwrap();
+    assert_eq!(
+        [0, 1].map(|id| (client(&test, id).frame, client(&test, id).whereabouts)),
+        [(START, Whereabouts::Minimized); 2]
+    );
+}
+
+#[test]
+fn a_member_is_the_same_window_again_until_the_config_names_another() {
+    let room = |title: &str| {
+        format!(
+            "[[windows.rooms]]
+name = 'R'
+windows = [{{ app = 'a', title = '{title}' }}]"
+        )
+    };
+    let test = start(&room("alpha"), 1, &["a", "a"]);
+    let name = |id, title: &str| {
+        test.desktop.desk.change_client(WindowId(id), |it| it.title = title.into())
+    };
+    let shown = || {
+        run(&test, "room.r").unwrap();
+        [0, 1].map(|id| client(&test, id).whereabouts == Whereabouts::Shown)
+    };
+    name(1, "alpha");
+    assert_eq!(shown(), [false, true]);
+    name(0, "alpha");
+    name(1, "other");
+    assert_eq!(shown(), [false, true]);
+    name(0, "omega");
+    test.write_config(&room("omega"));
+    test.wait_until("the new config", || {
+        crate::Room::usable(&test.host)[0].windows[0].title == "omega"
+    });
+    assert_eq!(shown(), [true, false]);
+}
+
+#[test]
+fn larger_and_smaller_cost_a_terminal_no_cell() {
+    let test = start("", 1, &["a"]);
+    test.desktop.desk.tempers.borrow_mut().insert(WindowId(0), Temper::Rounds(20));
+    ["window.make-larger", "window.make-smaller"]
+        .repeat(3)
+        .into_iter()
+        .for_each(|id| drop(run(&test, id).unwrap()));
     assert_eq!(client(&test, 0).frame, START);
 }
 
 #[test]
 fn a_password_prompt_and_a_members_dialog_stay_in_view() {
-    let test = start(ROOM, 1, &["a", "b", "other", "pinentry", "a"]);
+    let test = start(ROOM, 1, &["a", "b", "other", "pinentry", "a", "a"]);
+    test.desktop.desk.change_client(WindowId(5), |it| it.owner = Some(WindowId(4)));
     test.desktop.desk.change_client(WindowId(4), |it| it.owner = Some(WindowId(0)));
     run(&test, "room.r").unwrap();
-    let parked = [0, 1, 2, 3, 4].map(|id| client(&test, id).whereabouts == Whereabouts::Parked);
-    assert_eq!(parked, [false, false, true, false, false]);
+    let parked = [0, 1, 2, 3, 4, 5].map(|id| client(&test, id).whereabouts == Whereabouts::Parked);
+    assert_eq!(parked, [false, false, true, false, false, false]);
 }
 
 #[test]

@@ -113,7 +113,7 @@ on_three_desktops!(a_room_starts_fetches_and_names_its_members_and_lends_out_the
     sees(session, "far new other* small");
     lies_at(session, "other", own);
     command(&deskhand, "room.leave");
-    sees(session, "new other* small");
+    sees(session, "new other*");
     assert_eq!(command(&deskhand, "room.leave")["reason"], "You are in no room");
 });
 
@@ -201,3 +201,29 @@ on_three_desktops!(a_room_comes_to_the_display_in_use_and_clears_the_other, 2, |
     command(&deskhand, "room.leave");
     wait_for_eq(|| frames(session), before);
 });
+
+#[test]
+fn on_sway_a_crash_on_another_workspace_loses_no_tile_and_guests_float() {
+    let session = &Session::sway();
+    let deskhand = started(session, ROOMS);
+    let _windows =
+        [("term", "inbox"), ("other", "c")].map(|(app, it)| session.open_window(app, it));
+    let before = frames(session);
+    command(&deskhand, "room.mail");
+    let guest = session.open_window("other", "guest");
+    lies_at(session, "guest", rect(256, 160, 768, 480));
+    drop(guest);
+    desktop_does(session, titled(session, "c").id, "", "focus");
+    lies_at(session, "c", rect(256, 160, 768, 480));
+    command(&deskhand, "room.mail");
+    sees(session, "inbox*");
+
+    session.run("swaymsg", &["workspace 2"]);
+    signal(session, "KILL", pid(&deskhand));
+    wait_until("the parking workspace to go", || {
+        !session.run("swaymsg", &["-t", "get_workspaces"]).contains("parked")
+    });
+    sees(session, "");
+    session.run("swaymsg", &["workspace 1"]);
+    wait_for_eq(|| frames(session), before);
+}

@@ -184,8 +184,11 @@ fn to_array(values: &[Value], old: Option<&Array>) -> Array {
 
     let mut array = Array::new();
     let mut after_previous = cut(0).0;
-    for value in values {
-        let was = old.iter().position(|old| parse::to_json(&Item::Value(old.clone())) == *value);
+    let earlier = Vec::from_iter(old.iter().map(|it| parse::to_json(&Item::Value(it.clone()))));
+    for (at, value) in values.iter().enumerate() {
+        let is_changed =
+            value.is_object() && earlier.len() == values.len() && !values.contains(&earlier[at]);
+        let was = earlier.iter().position(|old| old == value).or(is_changed.then_some(at));
         let before = was.map(|at| cut(at).1).filter(|gap| gap.contains('\n')).unwrap_or(&own_line);
         array.push_formatted(
             to_toml(value, None).decorated(format!("{after_previous}{before}"), ""),

@@ -11,7 +11,7 @@ use std::{
 use serde_json::{Map, Value, json};
 use toml_edit::{Document, Item, TableLike};
 
-use super::{Config, Lines, Problem, Review, advice};
+use super::{Config, Flaw, Lines, Problem, Review, advice};
 
 pub(super) const MAX_FILE_BYTES: u64 = 2 * 1024 * 1024;
 
@@ -72,8 +72,14 @@ pub(super) fn parse(config: &Config, text: &str, last_good: &Map<String, Value>)
         Ok(document) => document,
         Err(problem) => return Parsed::unreadable(problem, last_good),
     };
-    let mut sieve =
-        Sieve { config, text, schema: None, problems: Vec::new(), in_doubt: Vec::new() };
+    let mut sieve = Sieve {
+        config,
+        text,
+        schema: None,
+        problems: Vec::new(),
+        in_doubt: Vec::new(),
+        dropped: Vec::new(),
+    };
     let values = sieve.table(&[], document.as_table(), Some(last_good));
     let (review, lines) =
         (Review::new(&values, &config.features), LazyCell::new(|| Lines::new(text)));
@@ -81,10 +87,24 @@ pub(super) fn parse(config: &Config, text: &str, last_good: &Map<String, Value>)
     let mut problems = sieve.problems;
     // What is left of a setting that was refused has no news.
     let refused: Vec<_> = problems.iter().map(|problem| problem.line).collect();
-    let found = flaws.map(|flaw| lines.problem(flaw)).filter(|it| !refused.contains(&it.line));
+    let found = flaws
+        .map(|flaw| lines.problem(in_file(flaw, &sieve.dropped)))
+        .filter(|it| !refused.contains(&it.line));
     problems.extend(found.take(MAX_PROBLEMS - refused.len()));
     problems.sort_by_key(|problem| problem.line);
     Parsed { values, problems, is_toml: true, in_doubt: sieve.in_doubt }
+}
+
+/// A review counts only the records that have loaded.
+fn in_file(mut flaw: Flaw, dropped: &[(Vec<String>, usize)]) -> Flaw {
+    for (list, dropped) in dropped {
+        let at =
+            flaw.path.strip_prefix(&list[..]).and_then(|rest| rest.first()?.parse::<usize>().ok());
+        if let Some(at) = at.filter(|at| at >= dropped) {
+            flaw.path[list.len()] = (at + 1).to_string();
+        }
+    }
+    flaw
 }
 
 pub(super) fn syntax(text: &str) -> Result<Document<&str>, Problem> {
@@ -129,6 +149,8 @@ struct Sieve<'a> {
     schema: Option<Value>,
     problems: Vec<Problem>,
     in_doubt: Vec<String>,
+    /// Records that were refused: the path of their list, and their position in it.
+    dropped: Vec<(Vec<String>, usize)>,
 }
 
 impl Sieve<'_> {
@@ -169,9 +191,12 @@ impl Sieve<'_> {
             return Some(self.table(path, table, last_good.and_then(Value::as_object)).into());
         }
         if self.is_list_of_records(path, item) {
-            let records = elements(item)?.filter_map(|record| {
+            let records = elements(item)?.enumerate().filter_map(|(at, record)| {
                 let value = to_json(record);
                 let verdict = self.accepts(path, &json!([value]));
+                self.dropped.extend(
+                    verdict.is_err().then(|| (path.iter().map(|it| (*it).into()).collect(), at)),
+                );
                 verdict.map_err(|error| self.reject(path, &value, &error, record.span())).ok()?;
                 Some(value)
             });

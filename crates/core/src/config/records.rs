@@ -81,7 +81,8 @@ impl Records {
         let id = id.to_owned();
         self.edit(host, move |all| {
             let gone = || Error::failed("It is no longer in config.toml. Create it again");
-            let record = all.iter_mut().find(|it| self.id_of(it) == id).ok_or_else(gone)?;
+            let at = self.position(all, &id)?.ok_or_else(gone)?;
+            let record = &mut all[at];
             *record = patched(record.as_object().cloned().unwrap_or_default(), fields);
             if self.id_of(record) != id {
                 record["id"] = id.into();
@@ -94,7 +95,7 @@ impl Records {
     pub async fn delete(self, host: &Host, id: &str) -> Result<()> {
         let id = id.to_owned();
         self.edit(host, move |all| {
-            all.iter().position(|it| self.id_of(it) == id).map(|at| all.remove(at));
+            self.position(all, &id)?.map(|at| all.remove(at));
             Ok(())
         })
         .await
@@ -131,6 +132,17 @@ impl Records {
             Some(self.flaw(at, &cause, advice))
         });
         flaws.collect()
+    }
+
+    /// Of two with one id, the first may have been refused for a mistake, so either could be meant.
+    fn position(self, all: &[Value], id: &str) -> Result<Option<usize>> {
+        let mut found = (0..all.len()).filter(|at| self.id_of(&all[*at]) == id);
+        match (found.next(), found.next()) {
+            (first, None) => Ok(first),
+            _ => Err(Error::failed(format!(
+                "config.toml has `{id:.60}` twice. Give one another `id` there"
+            ))),
+        }
     }
 
     async fn edit(

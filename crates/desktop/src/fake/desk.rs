@@ -107,6 +107,7 @@ impl FakeDesk {
                 Write::SetState(window, state, is_on) => {
                     self.change_client(window, |it| match state {
                         WindowState::Tiled => {}
+                        WindowState::Minimized => it.whereabouts = Whereabouts::Minimized,
                         WindowState::Maximized => it.is_maximized = is_on,
                         WindowState::Fullscreen => it.is_fullscreen = is_on,
                     })

@@ -72,8 +72,12 @@ impl X11 {
         }
         let mut next = connection.poll_for_event()?;
         if next.is_none() {
-            let deadlines =
-                [self.request_deadline(), self.input_method_deadline(), self.locker_deadline()];
+            let deadlines = [
+                self.request_deadline(),
+                self.input_method_deadline(),
+                self.locker_deadline(),
+                self.curtain_deadline(),
+            ];
             self.sleeper.sleep(&[connection.stream().as_fd()], timeout, &deadlines);
             next = connection.poll_for_event()?;
         } else {
@@ -90,6 +94,7 @@ impl X11 {
         }
         self.follow_keymap()?;
         self.expire_locker();
+        self.expire_curtain();
         self.expire_requests();
         self.expire_input_method();
         Ok(())

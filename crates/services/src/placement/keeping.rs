@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use deskhand_core::Error;
-use deskhand_desktop::{Client, Monitor, Rect, Survey, Whereabouts, WindowId, Write};
+use deskhand_desktop::{Client, Monitor, Pose, Rect, Survey, Whereabouts, WindowId};
 
 use super::{
     Placement,
@@ -39,9 +39,7 @@ impl Placement {
     }
 
     /// These windows will be put back as they lie now, or as they lay when they were first borrowed.
-    /// It ends when they may be parked, or it is known that they may not.
-    pub async fn borrow(&self, survey: &Survey, windows: &[WindowId]) {
-        let (news, _listening) = self.news();
+    pub fn borrow(&self, survey: &Survey, windows: &[WindowId]) {
         self.note_ways(
             survey,
             |it| windows.contains(&it),
@@ -50,19 +48,20 @@ impl Placement {
                 false
             },
         );
+    }
+
+    /// Ends when all that are borrowed may be parked, or it is known that they may not.
+    pub async fn recorded(&self) {
+        let (news, _listening) = self.news();
+        if self.failure().is_some() {
+            self.save();
+        }
         while self.keeping.borrow().is_saving && news.recv().await.is_ok() {}
     }
 
-    /// Puts one that was borrowed back, with the focus.
-    pub fn give_back_one(&self, survey: &Survey, window: WindowId) {
-        let way = self.keeping.borrow_mut().ways.extract_if(.., |it| it.window == window).next();
-        let Some(client) = survey.clients.iter().find(|it| it.id == window) else { return };
-        // A dialog that the desktop has parked with its owner has no way of its own.
-        let way = way.or_else(|| Some(WayBack::of(client, monitor_of(client, survey)?)));
-        let mut writes = way.map(|way| way.writes(client, &survey.monitors)).unwrap_or_default();
-        writes.push(Write::Focus(window));
-        self.write(writes);
-        self.save();
+    /// How it lay when it was borrowed.
+    pub fn pose_of(&self, window: WindowId) -> Option<Pose> {
+        self.keeping.borrow().ways.iter().find(|it| it.window == window)?.pose
     }
 
     pub fn may_park(&self, window: WindowId) -> bool {
@@ -121,7 +120,7 @@ impl Placement {
             };
             let failure = saved.err().map(|error| {
                 format!(
-                    "Cannot save {}: {}. Until it can be, new windows stay in view",
+                    "Cannot save {}: {}. Until it can be, windows stay where they are",
                     file.display(),
                     error.kind()
                 )

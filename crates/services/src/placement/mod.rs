@@ -198,7 +198,10 @@ impl Placement {
     }
 
     fn follow_holds(&self) -> Result<()> {
-        let wanted = self.holds.borrow().iter().max().copied();
+        let either = |one: Purpose, other: Purpose| {
+            if one == other { one } else { one.max(other).max(Purpose::Moving) }
+        };
+        let wanted = self.holds.borrow().iter().copied().reduce(either);
         if wanted != self.purpose.get() {
             self.end();
             if wanted > Some(Purpose::Moving) {
@@ -219,7 +222,7 @@ impl Placement {
         self.summoned.take();
         match self.purpose.take() {
             None => {}
-            Some(Purpose::Moving) => self.arranging().end(&[]),
+            Some(Purpose::MovingOne(_) | Purpose::Moving) => self.arranging().end(&[]),
             Some(_) => self.give_back(),
         }
     }

@@ -49,19 +49,19 @@ impl WayBack {
             return Vec::new();
         };
         let is_parked = client.whereabouts == Whereabouts::Parked;
-        if !is_parked && client.whereabouts != Whereabouts::Shown {
-            return Vec::new();
-        }
         if let Some(pose) = self.pose {
             let is_in_view = own.is_some_and(|it| it.frame.intersection(pose.frame).is_some());
             let frame =
                 if is_in_view { pose.frame } else { monitor.work_area.centred(pose.frame.size()) };
-            let mut writes = Pose { frame, ..pose }.writes(client, monitor);
+            let is_minimized = pose.is_minimized || client.whereabouts == Whereabouts::Minimized;
+            let mut writes = Pose { frame, is_minimized, ..pose }.writes(client, monitor);
             // A desktop that tiles puts the next beside the one that has the focus.
-            writes.extend(pose.is_tiled.then_some(Write::Focus(client.id)));
+            writes.extend((pose.is_tiled && !is_minimized).then_some(Write::Focus(client.id)));
             return writes;
         }
-        if !is_parked && monitors.iter().any(|it| it.frame.intersection(client.frame).is_some()) {
+        let is_stranded = client.whereabouts == Whereabouts::Shown
+            && monitors.iter().all(|it| it.frame.intersection(client.frame).is_none());
+        if !is_parked && !is_stranded {
             return Vec::new();
         }
         let frame = match (own, self.frame) {
@@ -130,7 +130,15 @@ pub fn give_back(arranging: &dyn Arranging, ways: &[WayBack], file: &Path) {
     let manners = Vec::from_iter(
         with_clients(ways, &survey).iter().map(|(way, _)| (way.window, way.manner.clone())),
     );
-    let focused = survey.focused;
+    // Focusing another would end a window's being fullscreen on sway, and bring back one that is minimized.
+    let pose_of = |window| ways.iter().find(|it| it.window == window)?.pose;
+    let fullscreen = survey
+        .clients
+        .iter()
+        .map(|it| it.id)
+        .find(|it| pose_of(*it).is_some_and(|it| it.is_fullscreen));
+    let focused =
+        fullscreen.or(survey.focused).filter(|it| pose_of(*it).is_none_or(|it| !it.is_minimized));
     for is_second_try in [false, true] {
         let due = with_clients(ways, &survey)
             .into_iter()
@@ -147,6 +155,7 @@ pub fn give_back(arranging: &dyn Arranging, ways: &[WayBack], file: &Path) {
     }
     arranging.end(&manners);
     // With no monitor, the display itself is gone, or there was nowhere to put them.
+    // One that is in view and would not go back must not be moved by the next start, however late.
     let is_parked = |(_, it): &(_, &Client)| it.whereabouts == Whereabouts::Parked;
     if !survey.monitors.is_empty() && !with_clients(ways, &survey).iter().any(is_parked) {
         let _never_written = std::fs::remove_file(file);

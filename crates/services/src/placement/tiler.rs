@@ -23,6 +23,9 @@ pub trait Tiler {
 
     fn enter_room(&self, room: RoomOrder) -> Result<()>;
 
+    /// That of the active one.
+    fn workspace_name(&self) -> Option<String>;
+
     fn leave_room(&self);
 }
 

@@ -51,10 +51,17 @@ impl Model {
         self.tidy();
     }
 
-    /// The workspace stays. If the one before it has gone, so has every reason to go there.
+    /// The workspace stays. If the one before it is gone or not known, the first other one stands in.
     pub(crate) fn leave_room(&mut self) {
         let from = self.room_visit.take().and_then(|(_, from)| self.find_row(|row| row.id == from));
-        from.into_iter().for_each(|row| self.enter(row));
+        let other = self
+            .screen()
+            .rows
+            .iter()
+            .position(|row| row.id != self.screen().active().id && !row.is_spare());
+        from.or(other.map(|row| (self.focus.screen, row)))
+            .into_iter()
+            .for_each(|row| self.enter(row));
         self.tidy();
     }
 }

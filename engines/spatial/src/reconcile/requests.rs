@@ -51,6 +51,10 @@ impl World {
         is_free: bool,
     ) {
         let Some(screen) = self.model.screen_of(monitor) else { return };
+        let has_row = |(window, _): &&(WindowId, Rect)| {
+            self.model.rows().any(|row| row.tab(*window).is_some())
+        };
+        let members = Vec::from_iter(members.iter().filter(has_row).copied());
         let gap = self.model.units(screen, self.model.options.gap);
         let canvas = self.model.room(screen).inset(gap as i32);
         // Each zone ends in a gap.
@@ -80,6 +84,8 @@ impl World {
     fn perch(&mut self, window: WindowId, screen: usize, frame: Rect) {
         let lies_on_owner = self.model.tab(window).is_some_and(|tab| !tab.is_listed());
         if let Some(entry) = self.entries.get_mut(&window) {
+            // A drag that has only just been noticed is over, and where it ended no longer counts.
+            (entry.is_dragged, entry.asked) = (false, None);
             entry.perch = Some(Perch {
                 frame,
                 base: if lies_on_owner { entry.shown_on } else { self.model.area(screen) },

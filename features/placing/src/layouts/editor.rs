@@ -29,6 +29,7 @@ pub struct Draft {
     /// What it replaces.
     pub saved: Option<SavedLayout>,
     pub layout: SavedLayout,
+    pub is_captured: bool,
     pub tab: usize,
     /// The entry that was changed last.
     pub latest: Option<usize>,
@@ -36,12 +37,23 @@ pub struct Draft {
 
 impl Draft {
     pub fn of(saved: Option<SavedLayout>) -> Self {
-        Self { layout: saved.clone().unwrap_or_default(), saved, tab: 0, latest: None }
+        Self {
+            layout: saved.clone().unwrap_or_default(),
+            saved,
+            is_captured: false,
+            tab: 0,
+            latest: None,
+        }
+    }
+
+    /// Esc clears the name on the way out, which is no change.
+    fn name_or(&self, earlier: &str) -> String {
+        if self.layout.name.is_empty() { earlier } else { &self.layout.name }.into()
     }
 
     fn is_edited(&self) -> bool {
         self.saved.as_ref().map_or(!self.layout.apps.is_empty(), |saved| {
-            saved.apps != self.layout.apps || saved.uses_gap != self.layout.uses_gap
+            *saved != SavedLayout { name: self.name_or(&saved.name), ..self.layout.clone() }
         })
     }
 }
@@ -62,7 +74,9 @@ pub fn open(call: &Call, mut draft: Draft, sight: Sight, apps: Apps) {
     let mut drafts = layouts.drafts.take();
     drafts.retain(|it| it.borrow().is_edited());
     let earlier = drafts
-        .extract_if(.., |it| it.borrow().saved == draft.saved)
+        .extract_if(.., |it| {
+            (&it.borrow().saved, it.borrow().is_captured) == (&draft.saved, draft.is_captured)
+        })
         .last()
         .filter(|_| !draft.is_edited());
     draft.tab = sight.here;
@@ -76,7 +90,7 @@ pub fn open(call: &Call, mut draft: Draft, sight: Sight, apps: Apps) {
         );
     }
     draft.borrow_mut().tab %= tabs.len();
-    let name = draft.borrow().layout.name.clone();
+    let name = draft.borrow().name_or(draft.borrow().saved.as_ref().map_or("", |it| &it.name));
     call.open(
         Editor {
             bench: Rc::new(Bench { host: call.host.clone(), draft, sight, apps, tabs }),
@@ -141,12 +155,8 @@ impl Bench {
         {
             return Err(Error::failed(objection));
         }
-        let entries = layout.apps.iter().map(|it| Entry {
-            width: Some(it.shares()[0]),
-            height: Some(it.shares()[1]),
-            ..it.clone()
-        });
-        let record = json!({ "name": layout.name(), "uses_gap": layout.uses_gap, "apps": Vec::from_iter(entries) });
+        let record =
+            json!({ "name": layout.name(), "uses_gap": layout.uses_gap, "apps": layout.apps });
         match &id {
             Some(id) => SavedLayout::RECORDS.change(&self.host, id, record).await?,
             None => SavedLayout::RECORDS.add(&self.host, vec![record]).await?,

@@ -60,10 +60,10 @@ struct Entry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     display: Option<Display>,
     /// A part of the display, from 0 to 1.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     width: Option<f64>,
     /// The same.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     height: Option<f64>,
     /// As in a size.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -175,6 +175,8 @@ impl Entry {
 struct Layouts {
     /// What each window made of the last layout that it was in, so that the same again moves nothing.
     placed: RefCell<Vec<(Order, Rect)>>,
+    /// The ids of those that are being applied. A second run would start their apps again.
+    running: RefCell<Vec<String>>,
     /// Changes that the editor was closed with. They come back with it.
     drafts: RefCell<Vec<Rc<RefCell<Draft>>>>,
 }
@@ -190,7 +192,7 @@ pub fn start(scope: &Scope) {
     named::offer(scope, EDIT, |layout: SavedLayout| {
         let (id, title) = (layout.command_id(), layout.name().to_owned());
         let command = Command::new(id, title, Effects::CHANGES, async move |call| {
-            run::run(&call.host, &layout).await
+            run::run(&call, &layout).await
         });
         of_feature(command.icon(SYMBOL).keywords(&["layout"]), KIND)
     });
@@ -236,6 +238,7 @@ fn capture(sight: &Sight, apps: &Apps) -> Draft {
     });
     Draft {
         layout: SavedLayout { uses_gap: false, apps: entries.collect(), ..SavedLayout::default() },
+        is_captured: true,
         ..Draft::of(None)
     }
 }

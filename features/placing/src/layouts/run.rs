@@ -2,7 +2,9 @@
 
 use std::{collections::HashSet, rc::Rc, time::Instant};
 
-use deskhand_core::{Error, Host, Result, palette::Notice, paths::from_home};
+use deskhand_core::{
+    Error, Host, Registration, Result, command::Call, palette::Notice, paths::from_home,
+};
 use deskhand_desktop::{Client, Survey, Whereabouts, WindowId};
 use deskhand_frames::{Aim, nearest_pairs};
 use deskhand_services::opener;
@@ -10,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::{Entry, Layouts, SavedLayout};
 use crate::{
+    answer,
     apps::{Apps, LAUNCH_PATIENCE},
     desk::{Desk, Order, Sight, raising},
     named::Named,
@@ -36,13 +39,20 @@ struct Run<'a> {
     skipped: Vec<(&'a Entry, String)>,
 }
 
-pub async fn run(host: &Host, layout: &SavedLayout) -> Result<Value> {
+pub async fn run(call: &Call, layout: &SavedLayout) -> Result<Value> {
+    let (host, layouts, id) = (&call.host, call.host.service::<Layouts>(), layout.id());
+    if layouts.running.borrow().contains(&id) {
+        return Ok(answer(call, Err("The layout is still waiting for its apps")));
+    }
+    layouts.running.borrow_mut().push(id.clone());
+    let _running =
+        Registration::on_drop(move || layouts.running.borrow_mut().retain(|it| *it != id));
     let apps = Apps::load(host).await;
     let mut run =
         Run { host, desk: Desk::open(host).await?, apps, wishes: Vec::new(), skipped: Vec::new() };
     layout.apps.iter().for_each(|entry| run.plan(entry, layout.uses_gap));
     run.claim_open_windows();
-    run.place(|_| true).await?;
+    run.place(None).await?;
     run.start_the_rest().await?;
 
     let skipped = Vec::from_iter(
@@ -117,8 +127,9 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// All come to the front, and last the frontmost, or else the one that is in use.
-    async fn place(&mut self, is_due: impl Fn(WindowId) -> bool) -> Result<()> {
+    /// Places all, or just one. They come to the front, and last the frontmost, or else the one that is in use.
+    async fn place(&mut self, newcomer: Option<WindowId>) -> Result<()> {
+        let is_due = |window| newcomer.is_none_or(|it| it == window);
         let (layouts, desk) = (self.host.service::<Layouts>(), &mut self.desk);
         let mut claimed =
             Vec::from_iter(self.wishes.iter().filter_map(|it| Some((it.window?, it))));
@@ -139,7 +150,14 @@ impl<'a> Run<'a> {
                         .is_none_or(|it| !layouts.placed.borrow().contains(&(*order, it.frame))))
         });
         let raised = claimed.iter().filter(|(window, it)| is_due(*window) || it.entry.frontmost);
-        desk.place(&orders, raising(&Vec::from_iter(raised.map(|it| it.0)))).await?;
+        desk.request(
+            [desk.writes(&orders), raising(&Vec::from_iter(raised.map(|it| it.0)))].concat(),
+        )
+        .await?;
+        if newcomer.is_some() {
+            desk.insist(&orders).await?;
+        }
+        desk.align(&orders).await?;
 
         let mut placed = layouts.placed.borrow_mut();
         placed.retain(|(old, _)| {
@@ -180,7 +198,7 @@ impl<'a> Run<'a> {
                 Some((at, window)) => {
                     (self.wishes[at].window, self.wishes[at].deadline) = (Some(window), None);
                     known.insert(window);
-                    self.place(|it| it == window).await?;
+                    self.place(Some(window)).await?;
                 }
                 None => {
                     // An app that shows nothing would keep each of its other entries waiting as long.

@@ -15,7 +15,7 @@ use deskhand_core::{
     tasks::{Lock, Task},
 };
 use deskhand_desktop::{
-    Client, Pose, Rect, Size, Whereabouts, WindowId, WindowKind, WindowState, Write,
+    Client, Pose, Purpose, Rect, Size, Whereabouts, WindowId, WindowKind, WindowState, Write,
 };
 use deskhand_frames::{History, Move, Stage};
 use deskhand_services::Placement;
@@ -108,7 +108,8 @@ impl Mover {
         let window = named.or_else(|| self.host.desktop.display.windows.focused());
         let _turn = self.turns.take().await;
         self.second_look.take();
-        let mut desk = Desk::open(&self.host).await?;
+        let mut desk =
+            Desk::open_for(&self.host, Purpose::MovingOne(window.unwrap_or_default())).await?;
         self.history.borrow_mut().keep_only(|it| desk.client(it).is_some());
         let is_movable = |it: &Rc<Client>| {
             matches!(it.kind, WindowKind::Normal | WindowKind::Dialog | WindowKind::Utility)

@@ -15,8 +15,6 @@ use crate::desk::Sight;
 
 const GLIDE: Duration = Duration::from_millis(320);
 const FRAME: Duration = Duration::from_millis(16);
-/// Around each card, so that neighbours stand apart even with no gap.
-const INSET: f32 = 5.0;
 
 pub struct Cards {
     host: Host,
@@ -169,5 +167,5 @@ impl Cards {
 
 fn view(mut cards: Vec<Outline>, room: Size, style: Style) -> Element<()> {
     cards.reverse();
-    outlines(&cards, room, INSET, style).into()
+    outlines(&cards, room, style).into()
 }

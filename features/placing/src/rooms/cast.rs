@@ -11,7 +11,7 @@ use deskhand_frames::{
 
 use super::{
     Room, Scene,
-    record::{Kept, Member},
+    record::{Kept, Member, Seen},
 };
 use crate::named::Named;
 
@@ -67,7 +67,7 @@ impl Scene {
                     && self.apps.has_key(client, &self.apps.key(&it.app))
             };
             others.iter().any(|(windows, members)| {
-                windows.contains(&Some(client.id)) || members.iter().any(is_it)
+                members.iter().any(|it| is_it(it) || windows.contains(&Some(Seen::of(it, client))))
             })
         };
         let candidates = open.iter().map(|it| Candidate {
@@ -80,7 +80,10 @@ impl Scene {
             Vec::from_iter(room.windows.iter().map(|it| self.apps.key(&it.app))),
         );
         let wanted = room.windows.iter().enumerate().map(|(at, it)| Wanted {
-            window: earlier.get(at).copied().flatten(),
+            window: open
+                .iter()
+                .find(|client| earlier.get(at) == Some(&Some(Seen::of(it, client))))
+                .map(|it| it.id),
             title: &it.title,
         });
         let found = match_members(

@@ -8,7 +8,7 @@ use deskhand_frames::{Aim, Side};
 use deskhand_services::RoomOrder;
 use serde_json::{Value, json};
 
-use super::{Room, Rooms, Scene, cast::Cast};
+use super::{Room, Rooms, Scene, cast::Cast, record::Seen};
 use crate::{
     apps::{Apps, LAUNCH_PATIENCE},
     desk::{Desk, Order, may_park, raising, refused},
@@ -22,6 +22,8 @@ const BOUNCE: Duration = Duration::from_millis(250);
 /// Between two refusals of a size, which make it the app's minimum.
 const SECOND_REFUSAL: Duration = Duration::from_millis(150);
 const MOST_NEW_PLANS: usize = 2;
+/// Owners may go round in a circle.
+const MOST_NESTED_DIALOGS: usize = 16;
 /// How far from its place a window may be.
 const NEAR: u32 = 16;
 
@@ -48,6 +50,7 @@ pub async fn enter(host: &Host, room: Room) -> Result<Value> {
         (rooms.take_turn().await, Apps::load(host).await, Desk::open(host).await?);
     // The last room is on another workspace, and this one is wanted here.
     if desk.monitors.iter().any(|it| it.is_away) && rooms.parking.take().is_some() {
+        rooms.current.take();
         desk = Desk::open(host).await?;
     }
     let scene = Scene { rooms, apps, sight: desk.sight.clone() };
@@ -108,11 +111,14 @@ impl Visit {
 
     async fn arrange(&mut self) -> Result<()> {
         let (scene, room, display) = (&self.scene, &self.room, self.desk.here);
-        let Rooms { host, placement, parking, current, memory, .. } = &*scene.rooms;
-        // Window commands have been switched off meanwhile.
-        if open_count(&self.cast) == 0 || !(crate::FEATURE.enabled)(&host.config) {
+        let Rooms { placement, parking, current, memory, abandoned, .. } = &*scene.rooms;
+        let go_on = || (abandoned.get() < self.turn.0).then_some(()).ok_or_else(Error::cancelled);
+        go_on()?;
+        if open_count(&self.cast) == 0 {
             return Ok(());
         }
+        // Later on, the user may have fetched or opened a window, and be at work in it.
+        let is_first = self.orders.is_empty();
         let troupe = scene.troupe(room, &self.cast, display, false);
         let plan = troupe.room().plan(scene.layout_of(room));
         let aim = |frame| Aim { frame, sides: [Side::Middle; 2], bounds: troupe.stage.canvas() };
@@ -133,22 +139,25 @@ impl Visit {
                 members: &members,
                 is_free: plan.is_free,
             })?;
-            writes.retain(|it| matches!(it, Write::SetState(..)));
+            writes.retain(|it| !matches!(it, Write::Show { window, .. } if tiler.tiles(*window)));
         } else {
             if parking.borrow().is_none() {
                 parking.replace(Some(placement.hold(Purpose::Parking)?));
                 self.desk.refresh().await?;
             }
+            let is_member = |window| self.orders.iter().any(|order| order.window == window);
             let is_inside = |it: &Client| {
-                self.orders
-                    .iter()
-                    .any(|order| [Some(it.id), it.owner].contains(&Some(order.window)))
+                let owners = std::iter::successors(Some(it.id), |it| self.desk.client(*it)?.owner);
+                owners.take(MOST_NESTED_DIALOGS).any(is_member)
             };
             let all = || self.desk.survey.clients.iter();
             let leavers = Vec::from_iter(
                 all()
                     .filter(|it| {
-                        it.whereabouts == Whereabouts::Shown && may_park(it) && !is_inside(it)
+                        is_first
+                            && it.whereabouts == Whereabouts::Shown
+                            && may_park(it)
+                            && !is_inside(it)
                     })
                     .map(|it| it.id),
             );
@@ -157,21 +166,29 @@ impl Visit {
             });
             writes.extend(dialogs.map(|it| self.desk.show(it.id, display, None)));
             // They cover the others before those go.
-            writes.extend(raising(&Vec::from_iter(self.orders.iter().rev().map(|it| it.window))));
+            if is_first || self.desk.survey.focused.is_none_or(is_member) {
+                writes
+                    .extend(raising(&Vec::from_iter(self.orders.iter().rev().map(|it| it.window))));
+            }
             writes.extend(leavers.iter().copied().map(Write::Park));
-            placement
-                .borrow(
-                    &self.desk.survey,
-                    &Vec::from_iter(self.orders.iter().map(|it| it.window).chain(leavers)),
-                )
-                .await;
+            placement.borrow(
+                &self.desk.survey,
+                &Vec::from_iter(self.orders.iter().map(|it| it.window).chain(leavers)),
+            );
+            placement.recorded().await;
+            go_on()?;
             // With no way back on record, nothing may move.
-            if parking.borrow().is_none() {
-                return Err(Error::cancelled());
+            if let Some(failure) = placement.failure() {
+                if current.borrow().is_none() {
+                    parking.take();
+                }
+                return Err(Error::failed(failure));
             }
         }
         current.replace(Some(room.id()));
         self.desk.request(writes).await?;
+        let is_new = |order: &Order| scene.sight.client(order.window).is_none();
+        self.desk.insist(&Vec::from_iter(self.orders.iter().copied().filter(is_new))).await?;
         self.requests = placement.requests();
         let latest = memory
             .get()
@@ -182,7 +199,7 @@ impl Visit {
             .max();
         scene.keep(room, |kept| {
             kept.entered = latest.unwrap_or(0).saturating_add(1);
-            kept.windows = self.cast.iter().map(|it| Some(it.as_ref()?.id)).collect();
+            kept.windows = Seen::all(room, &self.cast);
         });
         Ok(())
     }

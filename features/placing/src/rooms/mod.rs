@@ -3,6 +3,7 @@
 mod cards;
 mod cast;
 mod entering;
+mod guests;
 mod picker;
 mod record;
 mod remember;
@@ -60,6 +61,8 @@ struct Rooms {
     turns: Lock,
     /// How many have asked for a turn. One who is not the last stops waiting for windows.
     asked: Cell<u64>,
+    /// The turns up to this one must move nothing more.
+    abandoned: Cell<u64>,
     cards: OnceCell<Rc<Cards>>,
     _subscriptions: [Registration; 2],
 }
@@ -75,6 +78,7 @@ impl Service for Rooms {
             least_sizes: RefCell::default(),
             turns: Lock::default(),
             asked: Cell::default(),
+            abandoned: Cell::default(),
             cards: OnceCell::new(),
             _subscriptions: [
                 placement.changing_hands.call(me, Self::abandon),
@@ -89,16 +93,22 @@ impl Rooms {
     /// Leaves at once, whatever is going on.
     fn abandon(&self) {
         self.asked.update(|count| count + 1);
+        self.abandoned.set(self.asked.get());
         self.current.take();
         self.parking.take();
     }
 
-    /// A parked window that the user asks for comes back alone.
+    /// With a tiler, it is the one that the workspace is named for, even after a restart.
+    fn current(&self) -> Option<String> {
+        let name = self.placement.tiler().and_then(|tiler| tiler.workspace_name());
+        let named =
+            name.and_then(|name| Room::usable(&self.host).into_iter().find(|it| it.name() == name));
+        named.map(|room| room.id()).or_else(|| self.current.borrow().clone())
+    }
+
     fn follow_desk(&self) {
         let survey = self.parking.borrow().as_ref().and_then(|_| self.placement.survey());
-        if let Some((window, survey)) = survey.and_then(|it| Some((it.summoned?, it))) {
-            self.placement.give_back_one(&survey, window);
-        }
+        survey.inspect(|survey| guests::admit(&self.placement, survey));
     }
 
     /// With its number.
@@ -111,8 +121,14 @@ impl Rooms {
 
     async fn leave(&self) -> Outcome {
         let _turn = self.take_turn().await;
+        self.leave_now()
+    }
+
+    fn leave_now(&self) -> Outcome {
+        let was_in_one = self.current().is_some();
         self.parking.take();
-        self.current.take().ok_or("You are in no room")?;
+        self.current.take();
+        was_in_one.then_some(()).ok_or("You are in no room")?;
         self.placement.tiler().inspect(|tiler| tiler.leave_room());
         Ok(())
     }
@@ -145,7 +161,13 @@ impl Scene {
 pub fn start(scope: &Scope) {
     // A command that still waits for an app would keep the service, and the windows parked.
     let rooms = scope.service::<Rooms>();
-    scope.keep(Registration::on_drop(move || rooms.abandon()));
+    scope.keep(Registration::on_drop(move || {
+        // At the end of the program, a tiler keeps the workspace that is in use.
+        if !(crate::FEATURE.enabled)(&rooms.host.config) {
+            let _was_in_none = rooms.leave_now();
+        }
+        rooms.abandon();
+    }));
     named::offer(scope, EDIT, |room: Room| {
         let (id, title) = (room.command_id(), room.name().to_owned());
         let command = Command::new(id, title, Effects::CHANGES, async move |call| {

@@ -13,7 +13,11 @@ use deskhand_desktop::{Client, Whereabouts};
 use deskhand_search::{Entry, Index, Query};
 use serde_json::json;
 
-use super::{Room, SYMBOL, Scene, cards::Showing, record::Member};
+use super::{
+    Room, SYMBOL, Scene,
+    cards::Showing,
+    record::{Member, Seen},
+};
 use crate::named::Named;
 
 const MOST_APPS: usize = 30;
@@ -96,8 +100,7 @@ impl Choosing {
 
     async fn save_and_enter(&self) -> Result<()> {
         let (host, room) = (&self.scene.rooms.host, self.room());
-        let windows =
-            Vec::from_iter(self.chosen.borrow().iter().map(|it| Some(it.window.as_ref()?.id)));
+        let windows = Vec::from_iter(self.chosen.borrow().iter().map(|it| it.window.clone()));
         let is_empty =
             || windows.is_empty().then(|| "The room has no windows. Choose one with Enter".into());
         if let Some(objection) =
@@ -116,7 +119,7 @@ impl Choosing {
         let saved = Room::usable(host).into_iter().find(|it| it.name() == room.name());
         let saved = saved
             .ok_or_else(|| Error::failed("config.toml does not load. Run `deskhand check`"))?;
-        self.scene.keep(&saved, |kept| kept.windows = windows);
+        self.scene.keep(&saved, |kept| kept.windows = Seen::all(&saved, &windows));
         host.run(&saved.command_id(), Args::default(), Caller::Palette).await.map(drop)
     }
 }

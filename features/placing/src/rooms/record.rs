@@ -1,9 +1,9 @@
 //! A room as the config has it, and what is remembered of it besides.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, rc::Rc};
 
 use deskhand_core::{config::Records, storage::Stored};
-use deskhand_desktop::WindowId;
+use deskhand_desktop::{Client, WindowId};
 use deskhand_frames::{Tile, rooms::Layout};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -127,9 +127,35 @@ pub struct Kept {
     /// Higher is later.
     pub entered: u64,
     /// The window that each member was last time.
-    pub windows: Vec<Option<WindowId>>,
+    pub windows: Vec<Option<Seen>>,
     /// By monitor.
     pub layouts: BTreeMap<String, Choice>,
+}
+
+/// It counts while the config has the same member, and the same process has the window.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Seen {
+    window: WindowId,
+    process: Option<u32>,
+    member: [String; 2],
+}
+
+impl Seen {
+    pub fn of(member: &Member, client: &Client) -> Self {
+        Self {
+            window: client.id,
+            process: client.process,
+            member: [member.app.clone(), member.title.clone()],
+        }
+    }
+
+    pub fn all(room: &Room, cast: &[Option<Rc<Client>>]) -> Vec<Option<Self>> {
+        room.windows
+            .iter()
+            .zip(cast)
+            .map(|(member, it)| Some(Self::of(member, it.as_ref()?)))
+            .collect()
+    }
 }
 
 /// It holds until the config names another layout.

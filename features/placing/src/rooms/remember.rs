@@ -14,7 +14,7 @@ use crate::{answer, named::Named};
 pub async fn run(call: Call) -> Result<Value> {
     let scene = Scene::of(&call.host).await?;
     let named = Some(call.args.text("id").to_owned()).filter(|it| !it.is_empty());
-    let Some(id) = named.or_else(|| scene.rooms.current.borrow().clone()) else {
+    let Some(id) = named.or_else(|| scene.rooms.current()) else {
         return Ok(answer(&call, Err("You are in no room")));
     };
     let (mut room, sight) = (Room::find(&call.host, &id)?, &scene.sight);

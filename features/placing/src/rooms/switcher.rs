@@ -102,7 +102,7 @@ impl Screen for Switcher {
                 room.windows.first().map_or(SYMBOL.into(), |it| self.scene.apps.icon(&it.app)),
             ),
             detail: Some(title_of(self.scene.layout_of(room))),
-            running: *self.scene.rooms.current.borrow() == Some(room.id()),
+            running: self.scene.rooms.current() == Some(room.id()),
             ..Row::default()
         }
     }
@@ -128,7 +128,7 @@ impl Screen for Switcher {
             vec![Action::command("Enter Room", &room.command_id(), Args::default()).icon(SYMBOL)];
         actions.push(self.stepping("Next Layout", room, 1).chord(plain(Key::Tab)));
         actions.push(self.stepping("Previous Layout", room, -1).chord(shift(Key::Tab)));
-        let is_in_one = self.scene.rooms.current.borrow().is_some();
+        let is_in_one = self.scene.rooms.current().is_some();
         actions.extend(is_in_one.then(|| {
             Action::command("Leave Room", LEAVE, Args::default()).icon(Symbol::DoorClosed)
         }));

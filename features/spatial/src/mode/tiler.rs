@@ -52,6 +52,10 @@ impl Tiler for Mode {
         entered.ok_or_else(|| Error::failed("Spatial mode is paused here. Go back to its desktop"))
     }
 
+    fn workspace_name(&self) -> Option<String> {
+        self.world.get()?.borrow().model().screen().active().name.clone()
+    }
+
     fn leave_room(&self) {
         self.change_world(World::leave_room);
     }

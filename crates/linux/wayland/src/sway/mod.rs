@@ -89,6 +89,9 @@ impl State {
                     self.events.extend(claims::claimed_by(&command).map(Event::Claimed));
                     // One of the user's may have moved a window, of which there is no other news.
                     let is_users = !command.starts_with("nop deskhand");
+                    sway.desk
+                        .iter_mut()
+                        .for_each(|it| it.is_browsing = command.starts_with("workspace"));
                     match Pressed::of(&command) {
                         None if is_users => self.desk_changed(Change::Any),
                         // `deskhand dmenu` hears of the daemon's keys too.

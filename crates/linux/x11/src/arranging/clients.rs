@@ -147,6 +147,31 @@ pub fn refresh(
     Ok(changes)
 }
 
+/// For windows that matter only for the room that they may take. Nothing is heard of them.
+pub fn glance(
+    server: &Server,
+    windows: impl Iterator<Item = Window>,
+) -> XResult<(Vec<Rc<Client>>, Vec<Strut>)> {
+    let ask = |window| {
+        Ok((
+            window,
+            server.ask(window, server.atoms._NET_WM_STRUT_PARTIAL)?,
+            server.ask(window, server.atoms._NET_WM_STRUT)?,
+        ))
+    };
+    let (mut clients, mut struts) = (Vec::new(), Vec::new());
+    for (window, partial, whole) in windows.map(ask).collect::<XResult<Vec<_>>>()? {
+        struts.extend(Strut::all(
+            &Some(partial.numbers()).filter(|it| !it.is_empty()).unwrap_or(whole.numbers()),
+        ));
+        clients.push(
+            Client { id: WindowId(window.into()), kind: WindowKind::Desktop, ..Client::default() }
+                .into(),
+        );
+    }
+    Ok((clients, struts))
+}
+
 impl Tracked {
     fn describe(
         &mut self,
@@ -229,6 +254,8 @@ impl Tracked {
             is_fullscreen: has(atoms._NET_WM_STATE_FULLSCREEN),
             is_maximized: has(atoms._NET_WM_STATE_MAXIMIZED_HORZ)
                 || has(atoms._NET_WM_STATE_MAXIMIZED_VERT),
+            is_half_maximized: has(atoms._NET_WM_STATE_MAXIMIZED_HORZ)
+                != has(atoms._NET_WM_STATE_MAXIMIZED_VERT),
             is_tiled: false,
             least_size: least.map(|it| framed(it.into()).size()).unwrap_or_default(),
             frame: framed(inner),

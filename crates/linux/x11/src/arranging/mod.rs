@@ -2,15 +2,19 @@
 
 mod barrier;
 mod clients;
+mod curtain;
 mod displays;
 mod parking;
 mod writes;
 
-use std::time::Duration;
+use std::{
+    rc::Rc,
+    time::{Duration, Instant},
+};
 
 use deskhand_desktop::{
-    Arranging, Change, Error, Event, Manner, Monitor, Point, Purpose, Result, Survey, Whereabouts,
-    WindowId, Write,
+    Arranging, Backdrop, Change, Client, Error, Event, Manner, Monitor, Point, Purpose, Result,
+    Survey, Whereabouts, WindowId, Write,
 };
 use x11rb::{
     connection::Connection as _,
@@ -23,7 +27,7 @@ use x11rb::{
     wrapper::ConnectionExt as _,
 };
 
-use self::{barrier::Barrier, clients::Tracked, parking::Lot};
+use self::{barrier::Barrier, clients::Tracked, curtain::Curtain, displays::Strut, parking::Lot};
 use crate::{
     X11,
     server::{Server, XResult, failed},
@@ -33,8 +37,11 @@ use crate::{
 const DRAG_PACE: Duration = Duration::from_millis(20);
 
 pub struct Desk {
-    /// If not, it has no sink, and its lot only tells where home is.
-    parks: bool,
+    /// Unless it is to park, it has no sink, and its lot only tells where home is.
+    purpose: Purpose,
+    curtain: Option<Curtain>,
+    /// The windows that are not tracked, and their struts.
+    glanced: Option<(Vec<Rc<Client>>, Vec<Strut>)>,
     lot: Lot,
     barrier: Barrier,
     /// Has the keyboard while no window should.
@@ -73,7 +80,7 @@ impl Arranging for X11 {
             return Err(Error::Unsupported(format!("{cause}. Start one such as Openbox or xfwm4")));
         }
         let parks = purpose > Purpose::Moving;
-        self.desk.replace(Some(Desk::new(server, parks).map_err(failed)?));
+        self.desk.replace(Some(Desk::new(server, purpose).map_err(failed)?));
         if parks { self.listen_to_root().map_err(failed) } else { Ok(()) }
     }
 
@@ -107,10 +114,16 @@ impl Arranging for X11 {
         desk.leavers.clear();
         desk.tracked.iter_mut().for_each(|tracked| tracked.is_stale = true);
         let _reported_by_the_survey = desk.barrier.wait(&self.server);
+        desk.curtain = None;
     }
 
     fn write(&self, writes: &[Write]) {
         let Some(desk) = &mut *self.desk.borrow_mut() else { return };
+        // A compositor shows whole frames anyway, and spatial mode wants its first pixels at once.
+        let is_scene_change = desk.purpose == Purpose::Parking && writes.len() > 2;
+        if is_scene_change && self.monitor().is_ok_and(|it| it.backdrop == Backdrop::Opaque) {
+            desk.curtain = desk.curtain.take().or_else(|| Curtain::draw(&self.server).ok());
+        }
         // The next `wait` reports a lost display.
         let _ = desk.write(&self.server, writes);
     }
@@ -157,9 +170,9 @@ fn pointer(server: &Server) -> XResult<(Point, bool)> {
 }
 
 impl Desk {
-    fn new(server: &Server, parks: bool) -> XResult<Self> {
+    fn new(server: &Server, purpose: Purpose) -> XResult<Self> {
         let (mut barrier, mut sink) = (Barrier::new(server)?, x11rb::NONE);
-        let lot = if parks {
+        let lot = if purpose > Purpose::Moving {
             sink = server.create_invisible(&CreateWindowAux::new().override_redirect(1))?;
             server.connection.map_window(sink)?;
             let changes = NotifyMask::SCREEN_CHANGE | NotifyMask::CRTC_CHANGE;
@@ -170,7 +183,9 @@ impl Desk {
             Lot { desktop: None, home: home.unwrap_or(0) }
         };
         Ok(Self {
-            parks,
+            purpose,
+            curtain: None,
+            glanced: None,
             lot,
             barrier,
             sink,
@@ -182,6 +197,10 @@ impl Desk {
             has_new_keymap: false,
             last: Survey::default(),
         })
+    }
+
+    fn parks(&self) -> bool {
+        self.purpose > Purpose::Moving
     }
 
     fn look(&mut self, server: &Server) -> XResult<()> {
@@ -196,7 +215,13 @@ impl Desk {
             self.last.is_held = false;
             return Ok(());
         }
-        let (listed, current) = (listed.numbers(), current.number().unwrap_or(self.lot.home));
+        let (mut listed, current) = (listed.numbers(), current.number().unwrap_or(self.lot.home));
+        if let Purpose::MovingOne(WindowId(only)) = self.purpose {
+            let others = Vec::from_iter(listed.extract_if(.., |it| u64::from(*it) != only));
+            if self.glanced.is_none() {
+                self.glanced = Some(clients::glance(server, others.into_iter())?);
+            }
+        }
         if count.is_some_and(|count| self.lot.desktop.is_some_and(|lot| lot >= count)) {
             return self.remake_lot(server);
         }
@@ -222,9 +247,13 @@ impl Desk {
             writes::place(server, tracked)?;
             self.barrier.send(server)?;
         }
+        let (others, struts) = self.glanced.clone().unwrap_or_default();
         let monitors = match self.monitors.take() {
             Some(monitors) => monitors,
-            None => displays::read(server, self.tracked.iter().flat_map(|it| &it.struts))?,
+            None => displays::read(
+                server,
+                self.tracked.iter().flat_map(|it| &it.struts).chain(&struts),
+            )?,
         };
         let is_away = current != self.lot.home;
         let drag = (changes.has_moved || self.last.is_held).then(|| pointer(server)).transpose()?;
@@ -234,7 +263,13 @@ impl Desk {
                 .cloned()
                 .map(|monitor| Monitor { is_away, ..monitor })
                 .collect(),
-            clients: self.tracked.iter().map(|tracked| tracked.client.clone()).collect(),
+            clients: self
+                .tracked
+                .iter()
+                .map(|tracked| tracked.client.clone())
+                .chain(others)
+                .collect(),
+            workspaces_in_view: Vec::from_iter(is_away.then(|| current.to_string())),
             is_held: drag.is_some_and(|(_, is_down)| is_down),
             pointer: drag.map(|(point, _)| point),
             ..Survey::default()
@@ -261,7 +296,8 @@ impl Desk {
         last_used: Option<Window>,
         titled: Option<Window>,
     ) -> XResult<bool> {
-        if self.parks {
+        let parks = self.parks();
+        if parks {
             self.give_back(server, manners, last_used)?;
         }
         for Tracked { window, .. } in self.tracked {
@@ -276,7 +312,7 @@ impl Desk {
         }
         server.connection.destroy_window(self.barrier.window)?;
         server.connection.flush()?;
-        Ok(self.parks)
+        Ok(parks)
     }
 
     fn give_back(
@@ -338,7 +374,9 @@ impl Desk {
                 if self.park_leavers(server)? {
                     self.barrier.send(server)?;
                 }
-                self.barrier.returned(server, it.x)?.then_some(Change::Any)
+                let is_over = self.barrier.returned(server, it.x)?;
+                self.curtain.take_if(|_| is_over);
+                is_over.then_some(Change::Any)
             }
             XEvent::ConfigureNotify(it) => self.mark_stale(it.window),
             XEvent::ReparentNotify(it) => self.mark_stale(it.window),
@@ -411,8 +449,19 @@ impl X11 {
         Ok(())
     }
 
+    pub fn curtain_deadline(&self) -> Option<Instant> {
+        Some(self.desk.borrow().as_ref()?.curtain.as_ref()?.deadline)
+    }
+
+    pub fn expire_curtain(&self) {
+        self.desk
+            .borrow_mut()
+            .iter_mut()
+            .for_each(|desk| drop(desk.curtain.take_if(|it| it.deadline <= Instant::now())));
+    }
+
     pub fn is_arranging(&self) -> bool {
-        self.desk.borrow().as_ref().is_some_and(|desk| desk.parks)
+        self.desk.borrow().as_ref().is_some_and(Desk::parks)
     }
 
     pub fn is_tracked(&self, window: Window) -> bool {

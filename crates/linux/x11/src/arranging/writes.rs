@@ -9,7 +9,7 @@ use x11rb::{
 use super::{Desk, clients::Tracked, parking::Lot};
 use crate::{
     server::{Server, XResult},
-    windows::FROM_PAGER,
+    windows::{FROM_PAGER, ICONIC_STATE},
 };
 
 /// North-west gravity, with x, y, width and height all given. Static gravity drifts by a title bar
@@ -68,7 +68,7 @@ impl Desk {
         // The window manager shows the new focus only after all that is in its queue. Parking is
         // slow, and what it takes away is mostly covered by now, so it waits for the barrier.
         self.leavers = leavers;
-        if !writes.iter().any(|write| matches!(write, Write::Focus(_))) {
+        if self.curtain.is_some() || !writes.iter().any(|write| matches!(write, Write::Focus(_))) {
             self.park_leavers(server)?;
         }
         self.barrier.send(server)
@@ -124,6 +124,9 @@ fn set_state(server: &Server, window: Window, state: WindowState, is_on: bool) -
     let atoms = &server.atoms;
     let [one, other] = match state {
         WindowState::Tiled => return Ok(()),
+        WindowState::Minimized => {
+            return server.ask_manager(window, atoms.WM_CHANGE_STATE, [ICONIC_STATE, 0, 0, 0, 0]);
+        }
         WindowState::Maximized => {
             [atoms._NET_WM_STATE_MAXIMIZED_HORZ, atoms._NET_WM_STATE_MAXIMIZED_VERT]
         }

@@ -43,6 +43,8 @@ pub struct Desk {
     opening: BTreeMap<u64, Instant>,
     focused: Option<WindowId>,
     summoned: Option<WindowId>,
+    /// The user's last key went to a workspace, so passing ours was no wish for a window on it.
+    pub is_browsing: bool,
     /// A window may answer a new size with one of its own, and sway tells nothing of that.
     resized: Option<Instant>,
     held_until: Option<Instant>,
@@ -105,7 +107,11 @@ impl Sway {
             clients: desk.known.values().map(|known| known.client.clone()).collect(),
             focused: desk.focused,
             focused_monitor: focused_monitor.map(|(monitor, _)| monitor.id.clone()),
-            summoned: desk.summoned.take(),
+            workspaces_in_view: root
+                .outputs()
+                .filter_map(|it| it.current_workspace.clone())
+                .collect(),
+            summoned: desk.summoned.take().filter(|_| !std::mem::take(&mut desk.is_browsing)),
             is_busy: busy.is_some(),
             is_held: held.is_some(),
             again_in: (!desk.opening.is_empty())
@@ -127,7 +133,7 @@ impl Desk {
     pub fn summon(&mut self, window: WindowId) -> bool {
         let is_parked =
             self.known.get(&window.0).is_some_and(|known| self.is_parking(&known.workspace));
-        self.summoned = is_parked.then_some(window).or(self.summoned);
+        (self.summoned, self.is_browsing) = (is_parked.then_some(window).or(self.summoned), false);
         is_parked
     }
 
@@ -240,8 +246,11 @@ impl Desk {
                 if self.purpose == Purpose::Tiling {
                     window.size_up(&mut client, earlier.as_ref().map(|it| &*it.client));
                 }
-                client.manner.workspace =
-                    (whereabouts == Whereabouts::Elsewhere).then(|| workspace.name().into());
+                // Recovery takes for home whatever workspace is in view by then.
+                let may_be_lost =
+                    whereabouts == Whereabouts::Shown && self.purpose == Purpose::Parking;
+                client.manner.workspace = (may_be_lost || whereabouts == Whereabouts::Elsewhere)
+                    .then(|| workspace.name().into());
                 has_moved |=
                     earlier.as_ref().is_some_and(|Known { client: was, was_written, .. }| {
                         !was_written

@@ -43,7 +43,7 @@ impl Sway {
     }
 
     pub fn give_back(&mut self, manners: &[(WindowId, Manner)]) -> Result<()> {
-        if self.desk.take_if(|desk| desk.purpose == Purpose::Moving).is_some() {
+        if self.desk.take_if(|desk| desk.purpose <= Purpose::Moving).is_some() {
             return Ok(());
         }
         let survey = self.survey()?;
@@ -63,7 +63,10 @@ impl Sway {
                 steps.extend(
                     workspace
                         .as_deref()
-                        .filter(|_| client.whereabouts != Whereabouts::Minimized)
+                        .filter(|it| {
+                            client.whereabouts != Whereabouts::Minimized
+                                && client.manner.workspace.as_deref() != Some(it)
+                        })
                         .map(moving_to),
                 );
                 // Tiling it would bring it out of the scratchpad.
@@ -89,6 +92,9 @@ impl Desk {
             |id: &str| self.monitors.iter().find(|(it, _)| *it.id == *id).map(|(_, name)| name);
         let (window, steps) = match write {
             Write::Detach(_) | Write::SetState(_, WindowState::Maximized, _) => return None,
+            Write::SetState(window, WindowState::Minimized, _) => {
+                (window, vec!["move scratchpad".into()])
+            }
             Write::SetState(window, state, is_on) => {
                 let known = self.known.get_mut(&window.0)?;
                 let (command, is_enabled) = if *state == WindowState::Tiled {

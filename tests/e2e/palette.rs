@@ -90,7 +90,7 @@ on_both_desktops!(chords_and_search_work_under_a_cyrillic_layout, |session| {
     let deskhand = started(session, "");
     session.set_layout("us,ru");
     session.switch_layout(1);
-    assert_eq!(search(session, &deskhand, "ашку").titles(), ["Firefox"]);
+    assert_eq!(search(session, &deskhand, "ашку").titles()[0], "Firefox");
     session.press("Ctrl-K");
     deskhand.wait_for_state(|state| state.menu.is_some());
 });

@@ -159,7 +159,7 @@ fn a_damaged_state_file_is_set_aside_and_without_a_record_nothing_is_parked() {
     let _second = open(&session, &deskhand, ["b"]);
     command(&deskhand, "workspace.down");
     sees(&session, "b");
-    assert!(state(&deskhand)["problems"][0].as_str().unwrap().contains("stay in view"));
+    assert!(state(&deskhand)["problems"][0].as_str().unwrap().contains("stay where they are"));
 }
 
 #[test]

@@ -3,6 +3,23 @@
 use deskhand_harness::{Deskhand, Desktop, Rect, Session, wait_for, wait_for_eq};
 use serde_json::Value;
 
+/// Makes a test of the body on each of these desktops.
+macro_rules! on_desktops {
+    ($name:ident, $monitors:literal, [$($test:ident: $desktop:ident),*], $body:expr) => {
+        mod $name {
+            use super::*;
+
+            const BODY: fn(&Session) = $body;
+
+            $(#[test]
+            fn $test() {
+                BODY(&Session::builder(Desktop::$desktop).monitors($monitors).start());
+            })*
+        }
+    };
+}
+pub(crate) use on_desktops;
+
 /// Makes the tests `NAME::openbox`, `NAME::xfwm4` and `NAME::sway`, with one monitor or as many as
 /// are given.
 macro_rules! on_three_desktops {
@@ -10,26 +27,7 @@ macro_rules! on_three_desktops {
         on_three_desktops!($name, 1, $body);
     };
     ($name:ident, $monitors:literal, $body:expr) => {
-        mod $name {
-            use super::*;
-
-            const BODY: fn(&Session) = $body;
-
-            #[test]
-            fn openbox() {
-                BODY(&Session::builder(Desktop::Openbox).monitors($monitors).start());
-            }
-
-            #[test]
-            fn xfwm4() {
-                BODY(&Session::builder(Desktop::Xfwm4).monitors($monitors).start());
-            }
-
-            #[test]
-            fn sway() {
-                BODY(&Session::builder(Desktop::Sway).monitors($monitors).start());
-            }
-        }
+        on_desktops!($name, $monitors, [openbox: Openbox, xfwm4: Xfwm4, sway: Sway], $body);
     };
 }
 pub(crate) use on_three_desktops;

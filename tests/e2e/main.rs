@@ -9,6 +9,7 @@ mod calculator;
 mod clipboard;
 mod command_line;
 mod config;
+mod conformance;
 mod custom;
 mod desks;
 mod dmenu;
@@ -47,6 +48,7 @@ fn config(more: &str) -> String {
 fn started<'a>(session: &'a Session, more_config: &str) -> Deskhand<'a> {
     let deskhand = deskhand(session);
     deskhand.write_config(&config(more_config));
+    deskhand.set_up();
     deskhand.start();
     deskhand.run(&["commands"]).success();
     deskhand
@@ -71,7 +73,7 @@ fn wait_for_notice(deskhand: &Deskhand, part: &str) -> PaletteState {
 }
 
 fn is_x11(session: &Session) -> bool {
-    session.desktop() != deskhand_harness::Desktop::Sway
+    !session.desktop().is_wayland()
 }
 
 fn signal(session: &Session, name: &str, process: u32) {

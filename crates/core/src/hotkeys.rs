@@ -90,6 +90,12 @@ impl Hotkeys {
         }
     }
 
+    /// For when the desktop has forgotten them.
+    pub fn bind_again(&self) {
+        self.state.take();
+        self.sync();
+    }
+
     /// Keeps a mode's keys from being taken as the palette's spare one.
     pub fn reserve(&self, chords: Vec<Chord>) {
         if self.reserved.replace(chords.clone()) != chords {

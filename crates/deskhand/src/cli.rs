@@ -106,7 +106,7 @@ pub enum Subcommand {
     Keys(KeysSubcommand),
     /// Give keys and windows back: pause remapping and spatial mode, and end a daemon that hangs
     Recover,
-    /// Register the link handler, start at login, and allow key remapping on Wayland
+    /// Install what the desktop needs, start at login, and allow key remapping on Wayland
     Setup(setup::Options),
     /// Print the completion script for a shell
     Completions {

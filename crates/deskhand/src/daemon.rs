@@ -89,8 +89,7 @@ pub fn run(detached: bool, paused: bool) -> Result<()> {
         let _told_at_exit = File::create("/dev/null").map(rustix::stdio::dup2_stderr);
     }
 
-    let outcome =
-        event_loop.run_until(|| process.is_asked_to_end.get(), |chord| hotkeys.pressed(chord));
+    let outcome = event_loop.run_until(|| process.is_asked_to_end.get(), Some(&hotkeys));
     host.ending.notify();
     hotkeys.release();
     host.storage.flush();

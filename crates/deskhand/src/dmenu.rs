@@ -41,6 +41,6 @@ pub fn run(flags: &[String]) -> Result<ExitCode> {
         let code = deskhand_dmenu::pick(&host, options, input, io::stdout()).await;
         slot.replace(Some(code));
     });
-    event_loop.run_until(|| outcome.borrow().is_some(), |_| {})?;
+    event_loop.run_until(|| outcome.borrow().is_some(), None)?;
     outcome.take().unwrap_or(Ok(1)).map(ExitCode::from).map_err(output::unwritable)
 }

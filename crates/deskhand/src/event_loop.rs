@@ -3,10 +3,10 @@
 use std::{cell::RefCell, path::PathBuf, rc::Rc};
 
 use deskhand_core::{
-    Host, Result, config::Config, palette::Palette, paths::Paths, storage::write_atomically,
-    tasks::Task,
+    Host, Result, config::Config, hotkeys::Hotkeys, palette::Palette, paths::Paths,
+    storage::write_atomically, tasks::Task,
 };
-use deskhand_desktop::{Chord, Event, Look};
+use deskhand_desktop::{Event, Look};
 use deskhand_linux::Watchdog;
 use deskhand_services::Icons;
 use deskhand_ui::Ui;
@@ -49,7 +49,7 @@ impl EventLoop {
     }
 
     /// It fails when the display is lost.
-    pub fn run_until(&self, is_done: impl Fn() -> bool, hotkey: impl Fn(Chord)) -> Result<()> {
+    pub fn run_until(&self, is_done: impl Fn() -> bool, hotkeys: Option<&Hotkeys>) -> Result<()> {
         let (host, ui) = (&self.host, &self.ui);
         let mut has_worked = true;
         loop {
@@ -66,7 +66,8 @@ impl EventLoop {
             for event in host.desktop.display.connection.wait(host.tasks.until_next_timer())? {
                 host.desktop_events.send(&event);
                 match event {
-                    Event::Hotkey(chord) => hotkey(chord),
+                    Event::Hotkey(chord) => hotkeys.iter().for_each(|it| it.pressed(chord)),
+                    Event::HotkeysLost => hotkeys.iter().for_each(|it| it.bind_again()),
                     Event::Surface(surface, event) => ui.handle(surface, event),
                     Event::WindowsChanged => host.windows_changed.notify(),
                     Event::KeyContextChanged => host.key_context_changed.notify(),

@@ -83,7 +83,8 @@ impl Offered {
 
     /// A password manager has marked it, so its content is to be left alone.
     pub fn is_secret(&self) -> bool {
-        self.has(Offer::SECRET)
+        // Klipper refills an emptied clipboard, and what it puts back may have been one.
+        self.has(Offer::SECRET) || self.has("application/x-kde-onlyReplaceEmpty")
     }
 
     pub fn text_type(&self) -> Option<&str> {

@@ -14,6 +14,7 @@ use deskhand_desktop::{Desktop, Display, Error, Result};
 pub use deskhand_evdev::{SystemFile, system_files};
 pub use deskhand_freedesktop::applications;
 pub use deskhand_kernel::watchdog::{Forked, Watchdog};
+pub use deskhand_wayland::{Shell, install as helpers};
 pub use rescue::{free_keys, serve_as_watchdog};
 
 fn variable(name: &str) -> Option<String> {

@@ -4,7 +4,7 @@ use std::{io, path::Path};
 
 use deskhand_kernel::watchdog::{Cause, Duty, Post, Rescue};
 
-use crate::variable;
+use crate::{Shell, variable};
 
 /// `report` is told each time why the keyboard was given back. `free_windows` is called whenever the
 /// daemon has lost the display.
@@ -32,6 +32,7 @@ pub fn serve_as_watchdog(
         took_away
     })?;
     free_windows();
+    free_shortcuts();
     Ok(())
 }
 
@@ -72,8 +73,16 @@ fn carry_out(rescue: &Rescue<'_>) -> bool {
     true
 }
 
+/// KDE's outlive the program that asked for them.
+fn free_shortcuts() {
+    if Shell::of_session() == Some(Shell::Kde) {
+        deskhand_wayland::free_kde();
+    }
+}
+
 /// Undoes what a daemon can leave behind if its watchdog died with it.
 pub fn free_keys() {
+    free_shortcuts();
     match (variable("WAYLAND_DISPLAY"), variable("SWAYSOCK"), variable("DISPLAY")) {
         (Some(_), Some(socket), _) => deskhand_wayland::free_sway(Path::new(&socket), ""),
         (None, _, Some(display)) => deskhand_x11::release_keys(&display, &[]),

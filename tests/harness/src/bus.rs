@@ -4,6 +4,7 @@ use crate::{
     Process, Result,
     process::output_of,
     sandbox::{Sandbox, create_dir},
+    wait::TIMEOUT,
 };
 
 /// Starts a session bus that can activate only the services installed in the session.
@@ -36,6 +37,11 @@ pub(crate) fn start_session_bus(sandbox: &mut Sandbox) -> Result<()> {
     bus.first_line()?;
     sandbox.keep(bus);
     Ok(())
+}
+
+pub(crate) fn connect(sandbox: &Sandbox) -> Result<zbus::blocking::Connection> {
+    let address = sandbox.env["DBUS_SESSION_BUS_ADDRESS"].to_string_lossy();
+    Ok(zbus::blocking::connection::Builder::address(&*address)?.method_timeout(TIMEOUT).build()?)
 }
 
 /// Starts the accessibility bus as if a screen reader were on; returns it and its address.

@@ -139,6 +139,15 @@ impl Deskhand<'_> {
         Process::spawn(&mut self.command(arguments), input)
     }
 
+    /// Installs the helper, on a desktop that needs one.
+    #[track_caller]
+    pub fn set_up(&self) {
+        if self.session.desktop().needs_helper() {
+            self.run(&["setup", "desktop", "--yes"]).success();
+            self.session.load_extensions();
+        }
+    }
+
     /// Starts `deskhand daemon` and waits until it answers.
     #[track_caller]
     pub fn start(&self) {

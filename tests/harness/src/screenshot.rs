@@ -1,10 +1,14 @@
 //! Pictures of the screen.
 
-use std::{fs::File, io::BufWriter, path::Path};
+use std::{
+    fs::File,
+    io::{BufReader, BufWriter},
+    path::Path,
+};
 
 use crate::{OrFail, Result};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 pub struct Rect {
     pub x: i32,
     pub y: i32,
@@ -55,6 +59,15 @@ impl Screenshot {
     #[track_caller]
     pub fn save(&self, path: impl AsRef<Path>) {
         self.write_png(path.as_ref()).or_fail("save a screenshot");
+    }
+
+    pub(crate) fn read_png(path: &Path) -> Result<Self> {
+        let mut reader = png::Decoder::new(BufReader::new(File::open(path)?)).read_info()?;
+        let mut bytes = vec![0; reader.output_buffer_size().ok_or("the picture is too large")?];
+        let info = reader.next_frame(&mut bytes)?;
+        let pixels =
+            bytes.chunks(info.color_type.samples()).map(|it| [it[0], it[1], it[2]]).collect();
+        Ok(Self { width: info.width, height: info.height, pixels })
     }
 
     pub(crate) fn write_png(&self, path: &Path) -> Result<()> {

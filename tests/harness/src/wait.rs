@@ -7,7 +7,7 @@ use std::{
 };
 
 /// Generous, because tests share a loaded machine with compilers.
-const TIMEOUT: Duration = Duration::from_secs(30);
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(30);
 /// The virtual machine's processor is emulated.
 const TIMEOUT_IN_MACHINE: Duration = Duration::from_secs(90);
 const LONGEST_PAUSE: Duration = Duration::from_millis(50);

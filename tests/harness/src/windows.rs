@@ -4,13 +4,13 @@ use std::{fs, path::PathBuf};
 
 use crate::{Desktop, OrFail, Process, Rect, Session};
 
-/// Copies what the terminal receives, key by key and unedited, to the file in `$0`.
-const RECORDER: &str = r#"stty -icanon -echo -isig -iexten -ixon && exec cat > "$0""#;
+/// Copies what the terminal receives, key by key and unedited, to the file that it is given.
+const RECORDER: &str = "#!/bin/sh\nstty -icanon -echo -isig -iexten -ixon && exec cat > \"$1\"";
 
 /// A window as the window manager sees it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Deserialize)]
 pub struct WindowInfo {
-    /// The X11 window, or sway's `con_id`.
+    /// The X11 window, or the compositor's own number for it.
     pub id: u64,
     /// On X11, the class in `WM_CLASS`.
     pub app_id: String,
@@ -24,7 +24,7 @@ pub struct WindowInfo {
     pub frame: Rect,
 }
 
-/// A terminal (xterm or foot) that records what is typed into it. It closes on drop.
+/// A terminal (xterm, foot or sakura) that records what is typed into it. It closes on drop.
 pub struct TestWindow<'a> {
     session: &'a Session,
     id: u64,
@@ -69,7 +69,8 @@ impl Session {
         let record = self.sandbox.root.join(format!("logs/{name}.txt"));
         let earlier: Vec<u64> = self.windows().iter().map(|window| window.id).collect();
         let mut command = self.seat().display.terminal(&self.sandbox, app_id, title);
-        let mut terminal = self.spawn(&name, command.args(["sh", "-c", RECORDER]).arg(&record));
+        let mut terminal =
+            self.spawn(&name, command.arg(self.install_program(&name, RECORDER)).arg(&record));
         let is_ours = |window: &WindowInfo| {
             window.app_id == app_id
                 && !earlier.contains(&window.id)

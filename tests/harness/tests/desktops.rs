@@ -74,7 +74,7 @@ on_both_desktops!(the_pointer_and_screenshots_agree_with_window_positions, |sess
     session.click(Button::Right, (x, y));
     session.scroll(1);
     session.scroll(-1);
-    session.drag((x, y), (x + 80, y));
+    session.button_down(Button::Left);
     let buttons = || {
         let reports =
             std::fs::read_to_string(session.dir("HOME").join("reports")).unwrap_or_default();
@@ -85,6 +85,11 @@ on_both_desktops!(the_pointer_and_screenshots_agree_with_window_positions, |sess
         buttons.dedup();
         buttons
     };
+    // Openbox holds the pointer until it has seen a press, and motion meanwhile is lost.
+    wait_for_eq(buttons, [2, 65, 64, 0]);
+    session.move_pointer((x + 80, y));
+    wait_for_eq(buttons, [2, 65, 64, 0, 32]);
+    session.button_up(Button::Left);
     // Right, wheel down, wheel up, left down, motion with left held, left up.
     wait_for_eq(buttons, [2, 65, 64, 0, 32, 0]);
 });

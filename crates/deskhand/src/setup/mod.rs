@@ -1,5 +1,6 @@
 //! Tells the desktop about Deskhand, with files in the user's own folders.
 
+mod extension;
 mod keyboard;
 
 use std::{
@@ -15,6 +16,7 @@ use deskhand_core::{
 };
 use deskhand_desktop::Finding;
 use deskhand_keys::Keymap;
+use deskhand_linux::{Shell, helpers};
 use etcetera::BaseStrategy;
 
 use crate::{
@@ -27,7 +29,7 @@ const DEFAULTS: &str = "[Default Applications]";
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Part {
-    /// Open deskhand:// links
+    /// Open deskhand:// links, and install the helper that GNOME and KDE need
     Desktop,
     /// Start at login
     Autostart,
@@ -87,12 +89,16 @@ pub fn run(Options { part: only, yes, undo, quiet }: Options) -> Result<()> {
 
     let mut changes = Vec::new();
     if has(Part::Desktop) {
-        let handler = entry("open %u", &format!("NoDisplay=true\nMimeType={SCHEME};\n"));
-        changes.push(Change {
-            file: files.entry,
-            purpose: "opens deskhand:// links",
-            content: handler,
-        });
+        let (leave, purpose) =
+            match Shell::of_session() == Some(Shell::Kde) || Shell::Kde.is_installed() {
+                true => (
+                    helpers::LEAVE_ON_KDE,
+                    "opens deskhand:// links, and lets Deskhand paste and load its KWin script",
+                ),
+                false => ("", "opens deskhand:// links"),
+            };
+        let content = entry("open %u", &format!("NoDisplay=true\nMimeType={SCHEME};\n{leave}"));
+        changes.push(Change { file: files.entry, purpose, content });
         let before = read(&files.associations)?;
         let after =
             (before.is_some() || !undo).then(|| associate(&before.unwrap_or_default(), !undo));
@@ -101,6 +107,7 @@ pub fn run(Options { part: only, yes, undo, quiet }: Options) -> Result<()> {
             purpose: "names the program for those links",
             content: after,
         });
+        changes.extend(extension::changes(&program, undo)?);
     }
     if has(Part::Autostart) {
         changes.push(Change {
@@ -115,7 +122,8 @@ pub fn run(Options { part: only, yes, undo, quiet }: Options) -> Result<()> {
     for changes in [&mut changes, &mut of_system] {
         changes.retain(|change| read(&change.file).ok().as_ref() != Some(&change.content));
     }
-    if changes.is_empty() && of_system.is_empty() {
+    let switches_extension = has(Part::Desktop) && extension::has_to_switch(undo)?;
+    if changes.is_empty() && of_system.is_empty() && !switches_extension {
         return print("There is nothing to change");
     }
 
@@ -126,13 +134,25 @@ pub fn run(Options { part: only, yes, undo, quiet }: Options) -> Result<()> {
         let verb = if content.is_some() { "Write" } else { "Remove" };
         print(&format!("{verb} {}, which {purpose}", file.display()))?;
     }
+    if switches_extension {
+        print(if undo { "Switch the extension off" } else { "Switch the extension on" })?;
+    }
     if !yes && !is_confirmed()? {
         return Err(Error::failed("Nothing was changed. Answer y, or pass --yes"));
     }
+    let has_new_extension = extension::is_among(&changes);
     for Change { file, content, .. } in changes {
         content
             .map_or_else(|| fs::remove_file(&file), |it| write_atomically(&file, it.as_bytes()))
             .map_err(|error| Error::failed(format!("Cannot change {}: {error}", file.display())))?;
+    }
+    if switches_extension {
+        helpers::enable_extension(!undo)?;
+    }
+    if has_new_extension && undo {
+        extension::remove_folder();
+    } else if has_new_extension {
+        print("Log out and in again: GNOME Shell loads an extension only when it starts")?;
     }
     if !of_system.is_empty() {
         keyboard::apply(&of_system, undo)?;

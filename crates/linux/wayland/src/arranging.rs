@@ -1,4 +1,4 @@
-//! Only sway lets a client place other programs' windows.
+//! No protocol lets a client place other programs' windows. sway's IPC does, and so do our helpers.
 
 use deskhand_desktop::{
     Arranging, Change, Error, Event, Manner, Point, Purpose, Result, Survey, WindowId, Write,
@@ -6,27 +6,39 @@ use deskhand_desktop::{
 
 use crate::{
     State, Wayland,
+    helper::Helper,
     sway::{Desk, Sway},
 };
 
 fn unsupported() -> Error {
     Error::Unsupported(
-        "This compositor does not let Deskhand place windows. Use sway or an X11 session".into(),
+        "This compositor does not let Deskhand place windows. Use GNOME, KDE, sway or an X11 session".into(),
     )
 }
 
 impl Wayland {
-    /// A sway that is gone is reported by the next `wait`.
-    fn with_sway<T: Default>(&self, work: impl FnOnce(&mut Sway) -> Result<T>) -> T {
-        let done = self.state.borrow_mut().sway.as_mut().map(work);
-        done.and_then(|done| done.inspect_err(|error| tracing::debug!("{error}")).ok())
-            .unwrap_or_default()
+    fn manage<T>(
+        &self,
+        on_sway: impl FnOnce(&mut Sway) -> Result<T>,
+        by_helper: impl FnOnce(&mut Helper) -> Result<T>,
+    ) -> Result<T> {
+        let state = &mut *self.state.borrow_mut();
+        match (&mut state.sway, &mut state.helper) {
+            (Some(sway), _) => on_sway(sway),
+            (_, Some(helper)) => by_helper(helper),
+            _ => Err(unsupported()),
+        }
     }
+}
+
+/// A desktop that is gone is reported by the next `wait`.
+fn or_nothing<T: Default>(outcome: Result<T>) -> T {
+    outcome.inspect_err(|error| tracing::debug!("{error}")).unwrap_or_default()
 }
 
 impl Arranging for Wayland {
     fn can_arrange(&self) -> bool {
-        self.state.borrow().sway.is_some()
+        self.state.borrow().has_manager()
     }
 
     fn display_name(&self) -> String {
@@ -34,44 +46,52 @@ impl Arranging for Wayland {
     }
 
     fn begin(&self, purpose: Purpose) -> Result<()> {
-        self.state.borrow_mut().sway.as_mut().ok_or_else(unsupported)?.desk =
-            Some(Desk::new(purpose));
-        Ok(())
+        let on_sway = |sway: &mut Sway| {
+            sway.desk = Some(Desk::new(purpose));
+            Ok(())
+        };
+        self.manage(on_sway, |helper| helper.begin(purpose))
     }
 
     fn has_leftovers(&self) -> bool {
-        self.with_sway(Sway::has_parked_windows)
+        or_nothing(self.manage(Sway::has_parked_windows, Helper::has_leftovers))
     }
 
     fn reports_moves(&self) -> bool {
-        false
+        self.state.borrow().helper.is_some()
     }
 
     fn survey(&self) -> Result<Survey> {
-        self.state.borrow_mut().sway.as_mut().map_or(Ok(Survey::default()), Sway::survey)
+        let state = &mut *self.state.borrow_mut();
+        match &mut state.helper {
+            Some(helper) => helper.survey(&state.outputs),
+            None => state.sway.as_mut().map_or(Ok(Survey::default()), Sway::survey),
+        }
     }
 
     /// sway answers a command when it has run it.
-    fn settle(&self) {}
+    fn settle(&self) {
+        self.state.borrow_mut().helper.iter_mut().for_each(Helper::settle);
+    }
 
     fn write(&self, writes: &[Write]) {
-        self.with_sway(|sway| sway.write(writes));
+        or_nothing(self.manage(|sway| sway.write(writes), |helper| helper.write(writes)));
         self.state.borrow_mut().desk_changed(Change::Any);
     }
 
     fn end(&self, manners: &[(WindowId, Manner)]) {
-        self.with_sway(|sway| sway.give_back(manners));
+        or_nothing(self.manage(|sway| sway.give_back(manners), |helper| helper.end(manners)));
     }
 
     fn step_workspace(&self, step: isize) -> Result<bool> {
-        self.state.borrow_mut().sway.as_mut().ok_or_else(unsupported)?.step_workspace(step)
+        self.manage(|sway| sway.step_workspace(step), |helper| helper.step_workspace(step))
     }
 
     fn pointer(&self) -> Option<Point> {
-        None
+        self.state.borrow_mut().helper.as_mut()?.pointer()
     }
 
-    /// sway has a `focus_follows_mouse` of its own, whose result we follow.
+    /// Each of these desktops has a setting of its own for that, whose result we follow.
     fn follow_pointer(&self, _: bool) {}
 }
 
@@ -81,7 +101,10 @@ impl State {
     }
 
     fn purpose(&self) -> Option<Purpose> {
-        Some(self.sway.as_ref()?.desk.as_ref()?.purpose)
+        match &self.helper {
+            Some(helper) => Some(helper.desk.as_ref()?.purpose),
+            None => Some(self.sway.as_ref()?.desk.as_ref()?.purpose),
+        }
     }
 
     pub fn desk_changed(&mut self, change: Change) {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use deskhand_desktop::{Modifiers, SurfaceEvent};
 
-use crate::State;
+use crate::{State, helper::Helper};
 
 /// sway is told to stop after this long, even if the palette never got the keyboard.
 const LONGEST: Duration = Duration::from_secs(1);
@@ -36,6 +36,7 @@ impl State {
 
     /// Called before each sleep, so once a global key has had its effect.
     pub fn settle_catch(&mut self) {
+        self.helper.iter_mut().for_each(Helper::stop_catching);
         if let Some(Catch { caught, later, .. }) = self.keys.catch.take_if(|it| it.has_ended) {
             caught.into_iter().for_each(|(keycode, held)| self.type_caught_key(keycode, held));
             later.into_iter().for_each(|event| self.tell_palette(event));

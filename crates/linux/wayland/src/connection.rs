@@ -1,4 +1,4 @@
-//! Sleeps on the compositor's socket, and on sway's.
+//! Sleeps on the compositor's socket, and on sway's or the helper's.
 
 use std::{
     collections::HashSet,
@@ -18,7 +18,7 @@ use wayland_client::{
     protocol::wl_registry::WlRegistry,
 };
 
-use crate::{State, Wayland};
+use crate::{Shell, State, Wayland, helper::Helper};
 
 pub fn open<S>(socket: &Path) -> Result<(wayland_client::Connection, GlobalList, EventQueue<S>)>
 where
@@ -51,21 +51,26 @@ pub fn unless_busy<T>(outcome: Result<T, WaylandError>) -> Result<()> {
 pub struct Entrusted {
     is_open: bool,
     arranges: bool,
+    links: u64,
     keys: Option<(HashSet<Chord>, Claim)>,
 }
 
 impl Wayland {
     /// sway's bindings outlive the client that made them.
     pub fn brief_watchdog(&self, state: &State) {
-        let (is_open, arranges) = (state.palette().is_some(), state.is_arranging());
+        let (is_open, arranges) = (state.palette_id().is_some(), state.is_arranging());
         let keys =
             state.sway.as_ref().map(|sway| (sway.bound().clone(), sway.claims().wanted.clone()));
-        let now = Some(Entrusted { is_open, arranges, keys });
+        let links = state.helper.as_ref().map_or(0, |helper| helper.relinks);
+        let now = Some(Entrusted { is_open, arranges, links, keys });
         if *self.entrusted.borrow() != now {
             self.entrusted.replace(now);
             let sway = state.sway.as_ref().map(|sway| (sway.socket.clone(), sway.unbinding_all()));
             let events = state.sway.as_ref().map(|sway| sway.event_source());
-            let inputs = Vec::from_iter([state.connection.as_fd()].into_iter().chain(events));
+            let lifeline = state.helper.as_ref().and_then(Helper::lifeline);
+            let inputs = Vec::from_iter(
+                [lifeline, Some(state.connection.as_fd()), events].into_iter().flatten(),
+            );
             self.sleeper.entrust(&Duty::WaylandPalette { is_open, arranges, sway }, &inputs);
         }
     }
@@ -73,25 +78,35 @@ impl Wayland {
 
 impl Connection for Wayland {
     fn name(&self) -> &'static str {
-        if self.state.borrow().sway.is_some() { "sway" } else { "wayland" }
+        let state = self.state.borrow();
+        match state.shell() {
+            Some(Shell::Kde) => "kde",
+            Some(Shell::Gnome) => "gnome",
+            None if state.sway.is_some() => "sway",
+            None => "wayland",
+        }
     }
 
     fn wait(&self, timeout: Option<Duration>) -> Result<Vec<Event>> {
         let (state, mut queue) = (&mut *self.state.borrow_mut(), self.queue.borrow_mut());
         if state.events.is_empty() {
             state.settle_catch();
+            state.hear_helper();
         }
         if state.events.is_empty() {
             unless_busy(queue.flush())?;
             self.brief_watchdog(state);
             if let Some(reading) = queue.prepare_read() {
                 let sway = state.sway.as_ref().map(|sway| sway.event_source());
-                let sources: Vec<_> = [reading.connection_fd()].into_iter().chain(sway).collect();
+                let helper = state.helper.as_ref().and_then(Helper::source);
+                let sources =
+                    Vec::from_iter([reading.connection_fd()].into_iter().chain(sway).chain(helper));
                 self.sleeper.sleep(&sources, timeout, &state.keys.deadlines());
                 unless_busy(reading.read())?;
             }
             state.hear_sway()?;
             queue.dispatch_pending(state).map_err(lost)?;
+            state.hear_helper();
             state.settle_keyboard();
         }
         Ok(std::mem::take(&mut state.events))
@@ -102,6 +117,9 @@ impl Connection for Wayland {
     }
 
     fn diagnose(&self) -> Vec<Finding> {
+        if let Some(helper) = &mut self.state.borrow_mut().helper {
+            return helper.diagnose();
+        }
         let windows = match self.can_list() {
             true => Finding::works("Windows", self.list().len().to_string()),
             false => Finding::fails(

@@ -30,14 +30,15 @@ use wayland_protocols::{
 };
 use wayland_protocols_wlr::layer_shell::v1::client::zwlr_layer_shell_v1::ZwlrLayerShellV1;
 
-use crate::{State, on_event};
+use crate::{Shell, State, on_event};
 
 pub struct Globals {
     pub compositor: WlCompositor,
     pub subcompositor: WlSubcompositor,
     pub shm: WlShm,
     pub seat: WlSeat,
-    pub layer_shell: ZwlrLayerShellV1,
+    /// GNOME has none, and needs none.
+    pub layer_shell: Option<ZwlrLayerShellV1>,
     pub viewporter: WpViewporter,
     pub data_devices: WlDataDeviceManager,
     pub fractional_scales: Option<WpFractionalScaleManagerV1>,
@@ -48,9 +49,15 @@ pub struct Globals {
 }
 
 impl Globals {
-    pub fn bind(list: &GlobalList, queue: &QueueHandle<State>) -> Result<Self> {
+    pub fn bind(
+        list: &GlobalList,
+        queue: &QueueHandle<State>,
+        shell: Option<Shell>,
+    ) -> Result<Self> {
         Ok(Self {
-            layer_shell: required(list, queue, 1, 4)?,
+            layer_shell: (shell != Some(Shell::Gnome))
+                .then(|| required(list, queue, 1, 4))
+                .transpose()?,
             compositor: required(list, queue, 4, 4)?,
             subcompositor: required(list, queue, 1, 1)?,
             shm: required(list, queue, 1, 1)?,
@@ -60,12 +67,20 @@ impl Globals {
             fractional_scales: list.bind(queue, 1..=1, ()).ok(),
             xdg_outputs: list.bind(queue, 1..=2, ()).ok(),
             idle_notifier: list.bind(queue, 1..=1, ()).ok(),
-            has_virtual_keyboards: list.contents().with_list(|all| {
-                all.iter().any(|it| it.interface == "zwp_virtual_keyboard_manager_v1")
-            }),
+            has_virtual_keyboards: offers(list, "zwp_virtual_keyboard_manager_v1"),
             activation: list.bind(queue, 1..=1, ()).ok(),
         })
     }
+}
+
+fn offers(list: &GlobalList, interface: &str) -> bool {
+    list.contents().with_list(|all| all.iter().any(|it| it.interface == interface))
+}
+
+/// By what is offered, since a nested compositor inherits the outer one's variables.
+pub fn shell_behind(list: &GlobalList) -> Option<Shell> {
+    let is_mutter = offers(list, "gtk_shell1") && !offers(list, ZwlrLayerShellV1::interface().name);
+    offers(list, "org_kde_plasma_shell").then_some(Shell::Kde).or(is_mutter.then_some(Shell::Gnome))
 }
 
 fn required<T>(list: &GlobalList, queue: &QueueHandle<State>, oldest: u32, newest: u32) -> Result<T>
@@ -76,7 +91,7 @@ where
     list.bind(queue, oldest..=newest, ()).map_err(|_| {
         let name = T::interface().name;
         Error::Unsupported(format!(
-            "This compositor lacks {name}, which the palette needs. Use sway or an X11 session"
+            "This compositor lacks {name}, which the palette needs. Use GNOME, KDE, sway or an X11 session"
         ))
     })
 }
@@ -87,11 +102,14 @@ impl State {
             self.add_output(list.registry(), &global.interface, global.name, global.version);
         }
         let (seat, queue) = (&self.globals.seat, &self.queue);
+        if self.shell() == Some(Shell::Gnome) {
+            return;
+        }
         self.selection.device = Some(self.globals.data_devices.get_data_device(seat, queue, ()));
         self.selection.control = crate::clipboard::bind_data_control(list, queue);
         let inputs = list.bind::<ZwpTextInputManagerV3, _, _>(queue, 1..=1, ());
         self.text_input.object = inputs.ok().map(|it| it.get_text_input(seat, queue, ()));
-        if self.sway.is_none() {
+        if self.sway.is_none() && self.helper.is_none() {
             self.toplevels = crate::toplevels::Toplevels::bind(list, queue);
         }
     }

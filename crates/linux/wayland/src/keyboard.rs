@@ -61,9 +61,26 @@ impl Keys {
     }
 
     fn press(&mut self, keycode: u32, held: u32, repeat: bool) -> Option<SurfaceEvent> {
-        let (keymap, (_, locked, group)) = (self.keymap.as_mut()?, self.state);
-        keymap.set_state(held | locked, group);
+        let (_, locked, group) = self.state;
+        self.press_with(keycode, held | locked, group, repeat)
+    }
+
+    pub fn press_with(
+        &mut self,
+        keycode: u32,
+        mask: u32,
+        group: u32,
+        repeat: bool,
+    ) -> Option<SurfaceEvent> {
+        let keymap = self.keymap.as_mut()?;
+        keymap.set_state(mask, group);
         keymap.press(keycode, repeat).map(SurfaceEvent::Key)
+    }
+
+    pub fn modifiers_of(&mut self, mask: u32, group: u32) -> Option<Modifiers> {
+        let keymap = self.keymap.as_mut()?;
+        keymap.set_state(mask, group);
+        Some(keymap.modifiers())
     }
 
     fn load(&mut self, file: &File, size: u32) {
@@ -82,23 +99,31 @@ impl Keys {
 
 impl Keyboard for Wayland {
     fn can_bind(&self) -> bool {
-        self.state.borrow().sway.is_some()
+        self.state.borrow().has_manager()
     }
 
     fn bind(&self, chord: Chord) -> Result<()> {
         let unsupported = || Error::Unsupported("this compositor has no way to bind keys".into());
         let state = &mut *self.state.borrow_mut();
-        let outcome = state.sway.as_mut().ok_or_else(unsupported)?.bind(chord);
+        let outcome = match &mut state.helper {
+            Some(helper) => helper.bind(chord),
+            None => state.sway.as_mut().ok_or_else(unsupported)?.bind(chord),
+        };
         self.brief_watchdog(state);
         outcome
     }
 
     fn unbind(&self, chord: Chord) {
-        self.state.borrow_mut().sway.iter_mut().for_each(|sway| sway.unbind(chord));
+        let state = &mut *self.state.borrow_mut();
+        state.sway.iter_mut().for_each(|sway| sway.unbind(chord));
+        state.helper.iter_mut().for_each(|helper| helper.unbind(chord));
     }
 
     fn claim(&self, claim: &Claim) -> Vec<Clash> {
         let state = &mut *self.state.borrow_mut();
+        if let Some(helper) = &mut state.helper {
+            return helper.claim(claim);
+        }
         let clashes = state.sway.as_mut().map(|sway| sway.claim(claim));
         self.brief_watchdog(state);
         clashes
@@ -172,9 +197,7 @@ impl State {
             }
             Modifiers { mods_depressed, mods_latched, mods_locked, group, .. } => {
                 self.keys.state = (mods_depressed | mods_latched, mods_locked, group);
-                let Some(keymap) = &mut self.keys.keymap else { return };
-                keymap.set_state(self.keys.state.0, group);
-                let held = keymap.modifiers();
+                let Some(held) = self.keys.modifiers_of(self.keys.state.0, group) else { return };
                 self.tell_palette(SurfaceEvent::Modifiers(held));
             }
             Key { serial, key, state: WEnum::Value(KeyState::Pressed), .. } => {

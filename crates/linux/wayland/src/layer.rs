@@ -33,7 +33,7 @@ use wayland_protocols_wlr::layer_shell::v1::client::{
     zwlr_layer_surface_v1::{Anchor, KeyboardInteractivity, ZwlrLayerSurfaceV1},
 };
 
-use crate::{State, globals::Globals, on_event};
+use crate::{Shell, State, globals::Globals, on_event};
 
 pub struct Layer {
     pub id: SurfaceId,
@@ -85,15 +85,12 @@ impl Layer {
         };
         let (output, site) =
             state.output_for(placement)?.map(|it| (it.object.clone(), it.frame)).unzip();
-        let name = "deskhand".into();
-        let shell = globals.layer_shell.get_layer_surface(
-            &backdrop,
-            output.as_ref(),
-            level,
-            name,
-            queue,
-            id,
-        );
+        // KWin takes the name for a kind of window, and animates any that it does not know.
+        let name = if state.shell() == Some(Shell::Kde) { "utility" } else { "deskhand" }.into();
+        let layer_shell =
+            globals.layer_shell.as_ref().expect("elsewhere the extension shows panels");
+        let shell =
+            layer_shell.get_layer_surface(&backdrop, output.as_ref(), level, name, queue, id);
         shell.set_anchor(Anchor::all());
         if site.is_some() {
             // Then it is placed from the output's corner, whatever room other panels reserve.

@@ -1,4 +1,5 @@
-//! The seam on Wayland compositors that have layer-shell. On sway, its IPC adds global keys.
+//! The seam on Wayland. What the protocols lack comes from sway's IPC, or from a helper of ours inside
+//! KWin or GNOME Shell.
 //!
 //! The compositor's events change one [`State`]. Each module adds the part of the seam that it is
 //! named for, and handles that part's events.
@@ -8,6 +9,7 @@ mod catch;
 mod clipboard;
 mod connection;
 mod globals;
+mod helper;
 mod idle;
 mod keyboard;
 mod layer;
@@ -32,19 +34,26 @@ use deskhand_kernel::{
     Sleeper,
     watchdog::{Ward, Watchdog},
 };
+pub use helper::{Shell, free_kde, install};
 pub use sway::free_sway;
 use wayland_client::{Connection, EventQueue, QueueHandle};
 
-use crate::{globals::Globals, sway::Sway};
+use crate::{
+    globals::Globals,
+    helper::{Helper, gnome::Gnome},
+    sway::Sway,
+};
 
 /// It fails with [`Unsupported`](deskhand_desktop::Error::Unsupported) on a compositor that lacks a protocol that we need.
 pub fn connect(socket: &Path, sway_socket: Option<&Path>, watchdog: &Watchdog) -> Result<Display> {
     let (connection, list, mut queue) = connection::open(socket)?;
+    let shell = globals::shell_behind(&list);
     let mut state = State {
-        globals: Globals::bind(&list, &queue.handle())?,
+        globals: Globals::bind(&list, &queue.handle(), shell)?,
+        helper: shell.map(|shell| Helper::connect(shell, socket)),
         queue: queue.handle(),
         connection,
-        sway: sway_socket.and_then(|socket| {
+        sway: sway_socket.filter(|_| shell.is_none()).and_then(|socket| {
             Sway::connect(socket).inspect_err(|error| tracing::warn!("{error}")).ok()
         }),
         events: Vec::new(),
@@ -69,15 +78,20 @@ pub fn connect(socket: &Path, sway_socket: Option<&Path>, watchdog: &Watchdog) -
         sleeper,
         entrusted: RefCell::default(),
     });
-    Ok(Display {
+    let mut display = Display {
         connection: wayland.clone(),
         surfaces: wayland.clone(),
         keyboard: wayland.clone(),
         remapping: wayland.clone(),
         windows: wayland.clone(),
         arranging: wayland.clone(),
-        clipboard: wayland,
-    })
+        clipboard: wayland.clone(),
+    };
+    if shell == Some(Shell::Gnome) {
+        let gnome = Rc::new(Gnome(wayland));
+        (display.surfaces, display.clipboard) = (gnome.clone(), gnome);
+    }
+    Ok(display)
 }
 
 struct Wayland {
@@ -93,6 +107,7 @@ struct State {
     queue: QueueHandle<Self>,
     globals: Globals,
     sway: Option<Sway>,
+    helper: Option<Helper>,
     /// For the next `wait` to return.
     events: Vec<Event>,
     surfaces: Vec<surfaces::Surface>,
@@ -101,7 +116,7 @@ struct State {
     pointer: pointer::Pointer,
     text_input: text_input::TextInput,
     selection: clipboard::Selection,
-    /// Only where there is no sway to ask.
+    /// Only where there is no sway and no helper to ask.
     toplevels: Option<toplevels::Toplevels>,
     interest: Interest,
     /// Of the user's last key or click, which entitles us to the clipboard and to the focus.
@@ -112,9 +127,18 @@ struct State {
 impl State {
     /// Input belongs to the palette, and is dropped while there is none.
     fn tell_palette(&mut self, event: SurfaceEvent) {
-        if let Some(id) = self.palette().map(|palette| palette.id) {
+        if let Some(id) = self.palette_id() {
             self.events.push(Event::Surface(id, event));
         }
+    }
+
+    /// Whether something binds keys and places windows for us.
+    fn has_manager(&self) -> bool {
+        self.sway.is_some() || self.helper.is_some()
+    }
+
+    fn shell(&self) -> Option<Shell> {
+        self.helper.as_ref().map(|helper| helper.shell)
     }
 
     fn flush(&self) {

@@ -18,6 +18,7 @@ pub const SCALE_STEPS: f32 = 120.0;
 pub struct Output {
     pub object: WlOutput,
     name: u32,
+    pub connector: Option<String>,
     whole_scale: i32,
     /// The longer side, so that a rotation does not matter.
     pixels: i32,
@@ -44,6 +45,7 @@ impl State {
             self.outputs.push(Output {
                 object,
                 name,
+                connector: None,
                 whole_scale: 1,
                 pixels: 0,
                 frame: Rect::default(),
@@ -85,6 +87,7 @@ impl State {
             (zxdg_output_v1::Event::LogicalPosition { x, y }, Some(output)) => {
                 (output.frame.x, output.frame.y) = (x, y);
             }
+            (zxdg_output_v1::Event::Name { name }, Some(output)) => output.connector = Some(name),
             (zxdg_output_v1::Event::Done, _) => self.outputs_changed(),
             _ => {}
         }

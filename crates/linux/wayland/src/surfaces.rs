@@ -88,6 +88,11 @@ impl State {
         palettes.find_map(|surface| surface.layer.as_ref())
     }
 
+    /// Of the one that is open, whoever shows it.
+    pub fn palette_id(&self) -> Option<SurfaceId> {
+        self.palette().map(|palette| palette.id).or_else(|| self.helper.as_ref()?.stage.palette())
+    }
+
     pub fn is_palette(&self, surface: &WlSurface) -> bool {
         self.palette().is_some_and(|palette| palette.backdrop == *surface)
     }

@@ -1,4 +1,4 @@
-//! Other programs' windows: from sway where it runs, and else from foreign-toplevel.
+//! Other programs' windows: from sway or a helper where there is one, and else from foreign-toplevel.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use wayland_protocols::xdg::activation::v1::client::xdg_activation_token_v1::{
     self, XdgActivationTokenV1,
 };
 
-use crate::{State, Wayland, on_event};
+use crate::{Shell, State, Wayland, on_event};
 
 #[derive(Clone, Copy)]
 pub enum Request {
@@ -27,6 +27,9 @@ impl Wayland {
     fn request(&self, window: WindowId, request: Request) -> Result<()> {
         let state = &mut *self.state.borrow_mut();
         state.desk_changed(Change::Any);
+        if let Some(helper) = &mut state.helper {
+            return helper.request(window, request);
+        }
         match (&mut state.sway, &state.toplevels) {
             (Some(sway), _) => sway.request(window, request),
             (_, Some(toplevels)) => toplevels.request(window, request, &state.globals.seat),
@@ -38,14 +41,15 @@ impl Wayland {
 impl Windows for Wayland {
     fn can_list(&self) -> bool {
         let state = self.state.borrow();
-        state.sway.is_some() || state.toplevels.is_some()
+        state.has_manager() || state.toplevels.is_some()
     }
 
     fn list(&self) -> Vec<Window> {
         let state = &mut *self.state.borrow_mut();
-        match &mut state.sway {
-            Some(sway) => sway.windows(),
-            None => state.toplevels.as_ref().map(|it| it.list()).unwrap_or_default(),
+        match (&mut state.sway, &mut state.helper) {
+            (Some(sway), _) => sway.windows(),
+            (_, Some(helper)) => helper.windows(),
+            _ => state.toplevels.as_ref().map(|it| it.list()).unwrap_or_default(),
         }
     }
 
@@ -54,10 +58,11 @@ impl Windows for Wayland {
     }
 
     fn focused(&self) -> Option<WindowId> {
-        let state = self.state.borrow();
-        match &state.sway {
-            Some(sway) => sway.focused(),
-            None => state.toplevels.as_ref()?.focused(state.palette().is_some()),
+        let state = &mut *self.state.borrow_mut();
+        match (&state.sway, &mut state.helper) {
+            (Some(sway), _) => sway.focused(),
+            (_, Some(helper)) => helper.focused(),
+            _ => state.toplevels.as_ref()?.focused(state.palette().is_some()),
         }
     }
 
@@ -84,7 +89,11 @@ impl Windows for Wayland {
                 "This compositor cannot show the desktop. Go to an empty workspace".into(),
             )
         };
-        self.state.borrow_mut().sway.as_mut().ok_or_else(unsupported)?.toggle_desktop()
+        let state = &mut *self.state.borrow_mut();
+        match &mut state.helper {
+            Some(helper) => helper.toggle_desktop(),
+            None => state.sway.as_mut().ok_or_else(unsupported)?.toggle_desktop(),
+        }
     }
 
     fn activation_token(&self) -> Pending<Option<String>> {
@@ -102,7 +111,9 @@ impl State {
     }
 
     fn request_token(&self) -> Pending<Option<String>> {
-        let Some(activation) = &self.globals.activation else {
+        // Mutter would take a token without a surface for a reason not to give the focus.
+        let is_of_use = self.shell() != Some(Shell::Gnome);
+        let Some(activation) = self.globals.activation.as_ref().filter(|_| is_of_use) else {
             return Box::pin(std::future::ready(Ok(None)));
         };
         let (reply, answer) = pending();
@@ -116,7 +127,7 @@ impl State {
     }
 
     pub fn windows_changed(&mut self) {
-        if self.palette().is_some() && self.events.last() != Some(&Event::WindowsChanged) {
+        if self.palette_id().is_some() && self.events.last() != Some(&Event::WindowsChanged) {
             self.events.push(Event::WindowsChanged);
         }
     }

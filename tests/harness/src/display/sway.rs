@@ -1,6 +1,6 @@
 //! Headless sway, which in the virtual machine also reads real input devices.
 
-use std::{fs, path::PathBuf, process::Command};
+use std::{fs, path::PathBuf};
 
 use serde::{Deserialize, de::DeserializeOwned};
 
@@ -199,14 +199,6 @@ impl Display for Sway {
         self.real_keyboard()?.caps_lock_light()
     }
 
-    fn keys_down(&mut self) -> Result<Vec<u32>> {
-        Err("sway does not tell".into())
-    }
-
-    fn pointer_position(&mut self) -> Result<(i32, i32)> {
-        Err("sway tells only the window under it".into())
-    }
-
     /// What is plugged in has a new connector, as sway cannot bring an output back.
     fn plug(&mut self, sandbox: &Sandbox, monitor: u32, is_in: bool) -> Result<()> {
         let host = self.host.as_ref().ok_or("there is only one monitor")?;
@@ -251,30 +243,5 @@ impl Display for Sway {
         let mut windows = Vec::new();
         self.collect_windows(ask(sandbox, "get_tree")?, &mut windows);
         Ok(windows)
-    }
-
-    fn terminal(&self, sandbox: &Sandbox, app_id: &str, title: &str) -> Command {
-        let mut command = sandbox.command("foot");
-        command.args([
-            "--config=/dev/null",
-            "--log-level=error",
-            "--app-id",
-            app_id,
-            "--title",
-            title,
-        ]);
-        command
-    }
-
-    fn copy(&self, sandbox: &Sandbox) -> Command {
-        let mut command = sandbox.command("wl-copy");
-        command.args(["--type", "text/plain"]);
-        command
-    }
-
-    fn paste(&self, sandbox: &Sandbox) -> Command {
-        let mut command = sandbox.command("wl-paste");
-        command.arg("--no-newline");
-        command
     }
 }

@@ -93,6 +93,14 @@ impl X11 {
         Ok(Self { server, connection, root, atoms, keyboard, size, managed: false })
     }
 
+    /// Puts the windows side by side, where there is no window manager.
+    pub fn line_up_windows(&self, width: u32) -> Result<()> {
+        for (x, window) in (0..).step_by(width as usize).zip(self.top_levels()?) {
+            self.connection.configure_window(window, &xproto::ConfigureWindowAux::new().x(x))?;
+        }
+        Ok(self.connection.sync()?)
+    }
+
     /// As its close button would, where there is no window manager.
     pub fn close(&self, title_end: &str) -> Result<()> {
         let is_it = |window: &Window| self.title(*window).is_ok_and(|it| it.ends_with(title_end));

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use crate::{Desktop, OrFail, Result, Session, process::output_of};
+use crate::{OrFail, Result, Session, process::output_of};
 
 /// A form with no content is never answered.
 type Forms = Vec<(String, Option<Vec<u8>>)>;
@@ -58,7 +58,7 @@ impl Session {
         let forms: Forms =
             forms.iter().map(|(name, bytes)| ((*name).into(), bytes.map(Vec::from))).collect();
         let client = match self.desktop() {
-            Desktop::Sway => wayland::take(&self.wayland_socket(), &forms),
+            desktop if desktop.is_wayland() => wayland::take(&self.wayland_socket(), &forms),
             _ => x11::take(&self.var("DISPLAY"), class),
         };
         let (mut client, (clear, orders)) = (client.or_fail("take the clipboard"), mpsc::channel());
@@ -90,8 +90,8 @@ impl Session {
     }
 
     fn clipboard_tool(&self, pastes: bool, mime_type: &str) -> std::process::Command {
-        let mut command = match (self.desktop(), pastes) {
-            (Desktop::Sway, false) => self.command("wl-copy"),
+        let mut command = match (self.desktop().is_wayland(), pastes) {
+            (true, false) => self.command("wl-copy"),
             (_, false) => self.seat().display.copy(&self.sandbox),
             (_, true) => self.seat().display.paste(&self.sandbox),
         };

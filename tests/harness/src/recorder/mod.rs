@@ -87,7 +87,7 @@ impl Session {
     }
 
     fn open_client(&self, app_id: &str, title: &str, log: Arc<Log>) -> Result<Box<dyn Client>> {
-        if self.desktop() == Desktop::Sway {
+        if self.desktop().is_wayland() {
             return Ok(Box::new(wayland::Window::open(
                 &self.wayland_socket(),
                 app_id,

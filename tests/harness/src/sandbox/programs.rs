@@ -14,6 +14,7 @@ const PACKAGES: &[(&str, &[&str])] = &[
     ("busybox-static", &["busybox"]),
     ("dbus-bin", &["dbus-send", "dbus-monitor"]),
     ("ibus", &["ibus-daemon"]),
+    ("kwin-wayland", &["kwin_wayland"]),
     ("kmod", &["modprobe"]),
     ("libglib2.0-bin", &["gdbus", "gio", "gsettings"]),
     ("plocate", &["updatedb.plocate"]),

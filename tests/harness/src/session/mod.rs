@@ -18,7 +18,7 @@ use std::{
 
 use crate::{
     OrFail, Process, Result, Screenshot, bus,
-    display::{Binding, Display, Sway, X11},
+    display::{Binding, Display, Gnome, Kwin, Sway, X11},
     keyboard::Layout,
     machine::Keyboard,
     process::output_of,
@@ -38,8 +38,23 @@ pub enum Desktop {
     /// Xvfb with no window manager.
     BareX11,
     Sway,
+    /// KWin on Wayland, without the rest of Plasma.
+    Kwin,
+    /// GNOME Shell on Wayland.
+    Gnome,
     /// Folders and a session bus, but no display.
     BusOnly,
+}
+
+impl Desktop {
+    pub fn is_wayland(self) -> bool {
+        self == Self::Sway || self.needs_helper()
+    }
+
+    /// Whether `deskhand setup desktop` has to run first.
+    pub fn needs_helper(self) -> bool {
+        matches!(self, Self::Kwin | Self::Gnome)
+    }
 }
 
 pub struct Builder {
@@ -100,6 +115,8 @@ impl Builder {
                 bus::start_session_bus(&mut sandbox)?;
                 None
             }
+            Desktop::Kwin => Some(Box::new(Kwin::start(&mut sandbox, self.size, self.monitors)?)),
+            Desktop::Gnome => Some(Box::new(Gnome::start(&mut sandbox, self.size, self.monitors)?)),
             Desktop::Sway => {
                 let sway = Sway::start(
                     &mut sandbox,
@@ -265,6 +282,19 @@ impl Session {
     #[track_caller]
     pub fn end_display(&self) {
         self.seat().display.end().or_fail("end the display server");
+    }
+
+    /// Runs the body of a JavaScript function in KWin or GNOME Shell, and gives what it returns.
+    #[track_caller]
+    pub fn evaluate(&self, body: &str) -> serde_json::Value {
+        self.seat().display.evaluate(&self.sandbox, body).or_fail("run code in the compositor")
+    }
+
+    /// Has GNOME Shell load newly installed extensions, as it would at the next login.
+    #[track_caller]
+    pub fn load_extensions(&self) {
+        let load = || self.seat().display.load_extensions().or_fail("load the extensions");
+        wait_for_eq(load, true);
     }
 
     /// Plugs one of several monitors in or out, counting from 0.

@@ -6,7 +6,7 @@ use deskhand_desktop::{Event, Interest, KeyContext, KeyPort, Layout, Remapping, 
 use deskhand_kernel::{Sleeper, focus_on, watchdog::Ward};
 
 use super::{Port, typist::Typist};
-use crate::{State, Wayland};
+use crate::{State, Wayland, helper};
 
 impl Remapping for Wayland {
     fn port(&self) -> Result<Box<dyn KeyPort>> {
@@ -14,11 +14,15 @@ impl Remapping for Wayland {
     }
 
     fn typist(&self) -> Result<Box<dyn KeyPort>> {
-        if !self.state.borrow().globals.has_virtual_keyboards {
-            return self.kernel_port(Ward::Typist);
+        let (state, socket) = (self.state.borrow(), self.socket.clone());
+        let sleeper = || Sleeper::new(self.sleeper.watchdog(), Ward::Typist);
+        match state.shell() {
+            _ if state.globals.has_virtual_keyboards => {
+                Ok(Box::new(Typist::new(socket, sleeper()?)))
+            }
+            Some(shell) => Ok(Box::new(helper::Typist::new(shell, socket, sleeper()?))),
+            None => self.kernel_port(Ward::Typist),
         }
-        let sleeper = Sleeper::new(self.sleeper.watchdog(), Ward::Typist)?;
-        Ok(Box::new(Typist::new(self.socket.clone(), sleeper)))
     }
 
     fn make_way(&self) -> Arc<Layout> {
@@ -35,7 +39,8 @@ impl Remapping for Wayland {
         let focus = self.list().into_iter().find(|window| Some(window.id) == self.focused());
         let state = &mut *self.state.borrow_mut();
         // A client is told of the active layout only while it has the keyboard.
-        let group = state.sway.as_mut().map_or(0, |sway| sway.active_layout());
+        let group = state.sway.as_mut().map(|sway| sway.active_layout());
+        let group = group.or(state.helper.as_ref().map(|helper| helper.layout)).unwrap_or(0);
         KeyContext {
             focus: focus.map(focus_on),
             palette_has_keyboard: state.keys.has_focus,

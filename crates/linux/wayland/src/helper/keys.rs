@@ -1,0 +1,104 @@
+//! Global keys through a helper. Neither desktop lets us take one that it has a use for.
+
+use deskhand_desktop::{
+    Chord, Claim, Claimed, Clash, Error, Event, Key, KeyCode, Modifiers, Result,
+};
+use deskhand_xkb::{OFFSET, keysym_name};
+
+use super::{Helper, Shell, wire::Order};
+
+#[derive(Default)]
+pub struct Keys {
+    bound: Vec<Chord>,
+    /// Each with whether we have it.
+    claimed: Vec<(Chord, bool)>,
+    /// Keys go to us since a hotkey, whether or not it opens the palette.
+    is_catching: bool,
+}
+
+/// As GTK writes it. A claimed character goes by its place.
+fn accelerator(chord: Chord, is_claimed: bool) -> Option<String> {
+    let names = [
+        (Modifiers::CTRL, "<Control>"),
+        (Modifiers::ALT, "<Alt>"),
+        (Modifiers::SHIFT, "<Shift>"),
+        (Modifiers::SUPER, "<Super>"),
+    ];
+    let held =
+        String::from_iter(names.iter().filter(|it| chord.modifiers.contains(it.0)).map(|it| it.1));
+    match chord.key {
+        Key::Char(_) if is_claimed => {
+            Some(format!("{held}{:#04x}", u32::from(KeyCode::of(chord.key)?.0) + OFFSET))
+        }
+        key => Some(held + keysym_name(key)?),
+    }
+}
+
+impl Helper {
+    fn grab(&mut self, chord: Chord, is_claimed: bool) -> Result<bool> {
+        let Some(accelerator) = accelerator(chord, is_claimed) else { return Ok(false) };
+        self.ask(&[Order::Grab { key: chord.to_string(), accelerator, catches: !is_claimed }])
+    }
+
+    /// It waits, since the program may be about to end.
+    fn ungrab(&mut self, chord: Chord) {
+        let _went_with_the_helper = self.have_done(&[Order::Ungrab { key: chord.to_string() }]);
+    }
+
+    pub fn bind(&mut self, chord: Chord) -> Result<()> {
+        if !self.keys.bound.contains(&chord) {
+            // The user's own choice comes before a mode's.
+            if self.keys.claimed.contains(&(chord, true)) {
+                self.keys.claimed.retain(|it| it.0 != chord);
+                self.ungrab(chord);
+            }
+            self.grab(chord, false)?.then_some(()).ok_or(Error::ChordTaken(chord))?;
+            self.keys.bound.push(chord);
+        }
+        Ok(())
+    }
+
+    pub fn unbind(&mut self, chord: Chord) {
+        if self.keys.bound.extract_if(.., |it| *it == chord).count() > 0 {
+            self.ungrab(chord);
+        }
+    }
+
+    pub fn claim(&mut self, claim: &Claim) -> Vec<Clash> {
+        let unwanted =
+            Vec::from_iter(self.keys.claimed.extract_if(.., |it| !claim.chords.contains(&it.0)));
+        unwanted.into_iter().filter(|it| it.1).for_each(|it| self.ungrab(it.0));
+        for &chord in &claim.chords {
+            if self.keys.claimed.iter().all(|it| it.0 != chord) {
+                let is_ours = self.grab(chord, true) == Ok(true);
+                self.keys.claimed.push((chord, is_ours));
+            }
+        }
+        self.keys
+            .claimed
+            .iter()
+            .filter(|it| !it.1)
+            .map(|&(chord, _)| Clash { chord, is_won: false })
+            .collect()
+    }
+
+    /// Hotkeys are bound again by their owner.
+    pub(super) fn grab_again(&mut self) {
+        let chords = std::mem::take(&mut self.keys).claimed.into_iter().map(|it| it.0).collect();
+        self.claim(&Claim { chords, swipes: false });
+    }
+
+    pub(super) fn pressed(&mut self, key: &str) -> Option<Event> {
+        let chord = key.parse().ok()?;
+        let is_bound = self.keys.bound.contains(&chord);
+        self.keys.is_catching |= is_bound && self.shell == Shell::Gnome;
+        Some(if is_bound { Event::Hotkey(chord) } else { Event::Claimed(Claimed::Chord(chord)) })
+    }
+
+    /// For once a hotkey has had its effect. It waits, so that keys which we send next reach the app.
+    pub fn stop_catching(&mut self) {
+        if std::mem::take(&mut self.keys.is_catching) && self.stage.palette().is_none() {
+            let _went_with_the_helper = self.have_done(&[Order::Uncatch]);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! A port that only sends chords, through KWin's fake input or the Shell's virtual keyboard. Neither has
+//! a keymap of its own, so text is left to be pasted: Caps Lock or another layout would spoil it.
+
+use std::{
+    os::fd::AsFd,
+    path::PathBuf,
+    sync::{Arc, mpsc},
+    task::Waker,
+    time::Duration,
+};
+
+use deskhand_desktop::{
+    Error, KeyCode, KeyPort, Motion, Output, PortEvent, Result, TextRoute, Wishes,
+};
+use deskhand_kernel::Sleeper;
+use wayland_client::{
+    Connection, Dispatch, EventQueue, QueueHandle, delegate_noop,
+    globals::GlobalListContents,
+    protocol::wl_registry::{self, WlRegistry},
+};
+use wayland_protocols_plasma::fake_input::client::org_kde_kwin_fake_input::OrgKdeKwinFakeInput as FakeInput;
+
+use super::{Shell, gnome, link::Link, wire::Order};
+use crate::connection::{lost, open};
+
+const MODIFIERS: [u16; 7] = [29, 42, 54, 56, 97, 125, 126];
+
+pub struct Typist {
+    shell: Shell,
+    display: PathBuf,
+    sleeper: Sleeper,
+    hands: Option<Hands>,
+    /// Keys go out only once all are up again, so none stays down if we die.
+    stroke: Vec<(u16, bool)>,
+    down: Vec<KeyCode>,
+    /// The user may still hold the modifiers of the key that has started this.
+    is_first: bool,
+    failures: (mpsc::Sender<Error>, mpsc::Receiver<Error>),
+}
+
+enum Hands {
+    Kde(FakeInput, EventQueue<Deaf>),
+    Gnome(Link),
+}
+
+struct Deaf;
+
+impl Typist {
+    pub fn new(shell: Shell, display: PathBuf, sleeper: Sleeper) -> Self {
+        Self {
+            shell,
+            display,
+            sleeper,
+            hands: None,
+            stroke: Vec::new(),
+            down: Vec::new(),
+            is_first: true,
+            failures: mpsc::channel(),
+        }
+    }
+
+    /// KWin decides at each connection, so this tells what a typist would get now.
+    pub fn check(shell: Shell, display: &std::path::Path) -> Result<()> {
+        Hands::open(shell, display).map(drop)
+    }
+
+    fn strike(&mut self) -> Result<()> {
+        let (keys, is_first) =
+            (std::mem::take(&mut self.stroke), std::mem::take(&mut self.is_first));
+        match &mut self.hands {
+            Some(Hands::Kde(input, queue)) => {
+                let held = MODIFIERS.into_iter().filter(|_| is_first).map(|code| (code, false));
+                held.chain(keys)
+                    .for_each(|(code, is_down)| input.keyboard_key(code.into(), is_down.into()));
+                queue.roundtrip(&mut Deaf).map(drop).map_err(lost)
+            }
+            Some(Hands::Gnome(link)) => {
+                let failed = self.failures.0.clone();
+                link.send(&[Order::Type { keys, waits: is_first }], move |outcome| {
+                    drop(outcome.map_err(|it| failed.send(it)))
+                })
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+impl Hands {
+    fn open(shell: Shell, display: &std::path::Path) -> Result<Self> {
+        if shell == Shell::Gnome {
+            return gnome::connect(display).map(Self::Gnome);
+        }
+        let (_, globals, queue) = open(display)?;
+        let refused = |_| {
+            Error::Unsupported(
+                "KWin does not let Deskhand type. Run `deskhand setup desktop`".into(),
+            )
+        };
+        let input: FakeInput = globals.bind(&queue.handle(), 4..=4, ()).map_err(refused)?;
+        input.authenticate("Deskhand".into(), "To paste into other apps".into());
+        Ok(Self::Kde(input, queue))
+    }
+}
+
+impl KeyPort for Typist {
+    fn waker(&self) -> Waker {
+        self.sleeper.waker()
+    }
+
+    fn open(&mut self, _: Wishes) -> Result<()> {
+        self.hands = Some(Hands::open(self.shell, &self.display)?);
+        Ok(())
+    }
+
+    fn release_all(&mut self) {
+        (self.stroke, self.down) = Default::default();
+    }
+
+    fn close(&mut self) {
+        self.release_all();
+        self.hands = None;
+    }
+
+    fn wait(&mut self, timeout: Option<Duration>, _: &mut Vec<PortEvent>) -> Result<()> {
+        self.failures.1.try_recv().map_or(Ok(()), Err)?;
+        match &mut self.hands {
+            Some(Hands::Gnome(link)) => {
+                self.sleeper.sleep(&[link.as_fd()], timeout, &[]);
+                link.take_news()?;
+            }
+            _ => self.sleeper.sleep(&[], timeout, &[]),
+        }
+        self.failures.1.try_recv().map_or(Ok(()), Err)
+    }
+
+    fn send(&mut self, output: Output) {
+        let Output::Key(code, motion @ (Motion::Press | Motion::Release)) = output else { return };
+        self.down.retain(|it| *it != code);
+        self.down.extend((motion == Motion::Press).then_some(code));
+        self.stroke.push((code.0, motion == Motion::Press));
+        if self.down.is_empty()
+            && let Err(error) = self.strike()
+        {
+            let _read_by_wait = self.failures.0.send(error);
+        }
+    }
+
+    fn has_room(&self) -> bool {
+        !matches!(&self.hands, Some(Hands::Gnome(link)) if link.is_awaiting())
+    }
+
+    fn start_text(&mut self, _: &Arc<str>, _: bool) -> TextRoute {
+        TextRoute::None
+    }
+
+    fn set_aside_held_keys(&mut self, are_aside: bool) {
+        self.is_first = are_aside;
+    }
+}
+
+impl Dispatch<WlRegistry, GlobalListContents> for Deaf {
+    fn event(
+        _: &mut Self,
+        _: &WlRegistry,
+        _: wl_registry::Event,
+        _: &GlobalListContents,
+        _: &Connection,
+        _: &QueueHandle<Self>,
+    ) {
+    }
+}
+
+delegate_noop!(Deaf: FakeInput);

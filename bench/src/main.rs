@@ -9,6 +9,7 @@ mod keys;
 mod launcher;
 mod placing;
 mod probe;
+mod shells;
 mod spatial;
 
 use std::{path::PathBuf, time::Duration};
@@ -39,6 +40,8 @@ enum Part {
     X11Large,
     /// 2,000 apps on headless sway
     Sway,
+    /// The same on KWin and GNOME Shell, beside sway
+    Shells,
     /// 275,000 paths through `deskhand dmenu`
     Dmenu,
     /// From a key's press to its delivery, through the key engine
@@ -78,6 +81,7 @@ fn main() {
             Part::X11 => launcher::compare(&options, Desktop::Openbox, 2_000),
             Part::X11Large => launcher::compare(&options, Desktop::Openbox, 20_000),
             Part::Sway => launcher::compare(&options, Desktop::Sway, 2_000),
+            Part::Shells => shells::compare(&options),
             Part::Dmenu => chooser::compare(&options, 275_000),
             Part::Keys => keys::compare(&options),
             Part::Engine => keys::time_engine(),

@@ -6,7 +6,11 @@ const LONGEST_TRANSFER = 5000;
 /** @param {Peer} peer */
 function clipboardOrders(peer) {
   const selection = global.display.get_selection();
-  const board = (/** @type {number} */ type) => ({ type, serial: 0, wasEmptied: false, isSettled: true });
+  // What is there already may be a password that Mutter has put back, if it has just one type.
+  const board = (/** @type {number} */ type) => {
+    const wasEmptied = type === Meta.SelectionType.SELECTION_CLIPBOARD && selection.get_mimetypes(type).length === 1;
+    return { type, serial: 0, wasEmptied, wasSecret: wasEmptied, isSettled: true };
+  };
   const boards = { clipboard: board(Meta.SelectionType.SELECTION_CLIPBOARD), primary: board(Meta.SelectionType.SELECTION_PRIMARY) };
   let isFollowed = false;
 
@@ -24,6 +28,9 @@ function clipboardOrders(peer) {
     }
     // Mutter at once refills a clipboard that is emptied, from memory.
     changed.wasEmptied = owner === null || (changed.wasEmptied && owner instanceof Meta.SelectionSourceMemory);
+    if (!changed.wasEmptied) {
+      changed.wasSecret = owner.get_mimetypes().includes("x-kde-passwordManagerHint");
+    }
     changed.serial++;
   });
 
@@ -35,8 +42,8 @@ function clipboardOrders(peer) {
 
     /** @param {{board: Board}} order */
     offered(order) {
-      const { type, serial, wasEmptied } = boards[order.board];
-      return { serial, types: selection.get_mimetypes(type), emptied: wasEmptied };
+      const { type, serial, wasEmptied, wasSecret } = boards[order.board];
+      return { serial, types: selection.get_mimetypes(type), refilled: wasEmptied, secret: wasSecret };
     },
 
     /** @param {{board: Board, form: [string, number] | null}} order With no form, it leaves nothing to refill from. */

@@ -10,6 +10,9 @@ const TIME_THROUGH_IBUS = 40;
 /** @param {number} milliseconds */
 const pause = (milliseconds) => new Promise((resolve) => after(milliseconds, () => resolve(null)));
 
+/** @param {ClutterEvent} event */
+const isRepeat = (event) => (event.get_flags() & Clutter.EventFlags.FLAG_REPEATED) !== 0;
+
 const InputFocus = GObject.registerClass(
   { GTypeName: `InputFocusOf${FOLDER}`.replace(/\W/g, "") },
   class extends Clutter.InputFocus {
@@ -39,6 +42,7 @@ class Grab {
     this.peer = peer;
     /** @type {number | null} The surface that it is for. */
     this.palette = null;
+    /** @type {object | null} */
     this.modal = null;
     this.stopCatching = () => {};
     this.input = Object.assign(new InputFocus(), { peer });
@@ -53,14 +57,17 @@ class Grab {
     });
   }
 
-  /** @param {number | null} palette */
-  take(palette) {
+  /**
+   * @param {number | null} palette
+   * @param {number} patience How long it is kept without one.
+   */
+  take(palette, patience = LONGEST_CATCH) {
     this.stopCatching();
     this.palette = palette ?? this.palette;
     this.actor.show();
     this.modal ??= Main.pushModal(this.actor, { actionMode: Shell.ActionMode.POPUP });
     if (this.palette === null) {
-      this.stopCatching = after(LONGEST_CATCH, () => this.release());
+      this.stopCatching = after(patience, () => this.release());
     }
     this.peer.tell({ is: "modifiers", state: global.get_pointer()[2] });
   }
@@ -101,8 +108,7 @@ class Grab {
       return Clutter.EVENT_STOP;
     }
     if (event.type() === KEY_PRESS) {
-      const repeat = (event.get_flags() & Clutter.EventFlags.FLAG_REPEATED) !== 0;
-      this.peer.tell({ is: "key", code: event.get_key_code(), state: event.get_state(), repeat });
+      this.peer.tell({ is: "key", code: event.get_key_code(), state: event.get_state(), repeat: isRepeat(event) });
     }
     if ([KEY_PRESS, KEY_RELEASE].includes(event.type())) {
       this.peer.tell({ is: "modifiers", state: global.get_pointer()[2] });
@@ -172,24 +178,43 @@ function keyOrders(peer, grab) {
       }
     }
   });
+  /** @type {Map<string, string>} The Shell's own keys that go to Deskhand, by code and modifiers. No setting changes. */
+  const borrowed = new Map();
+  peer.listen(global.window_manager, "filter-keybinding", () => {
+    const event = Clutter.get_current_event();
+    const key = event?.type() === Clutter.EventType.KEY_PRESS && borrowed.get(String([event.get_key_code(), event.get_state() & HELD_MODIFIERS]));
+    if (!key || Main.actionMode !== Shell.ActionMode.NORMAL) {
+      return false;
+    }
+    if (!isRepeat(event)) {
+      peer.tell({ is: "pressed", key });
+    }
+    // A key that is filtered would go on to the window that has the keyboard.
+    grab.take(null, 0);
+    return true;
+  });
   // The Shell puts three of the user's layouts into each keymap.
   peer.tell({ is: "layout", index: (InputSources.getInputSourceManager().currentSource?.index ?? 0) % 3 });
   peer.listen(global.backend, "keymap-layout-group-changed", (_, index) => peer.tell({ is: "layout", index }));
 
   return {
-    /** @param {{key: string, accelerator: string, catches: boolean}} order */
-    grab({ key, accelerator, catches }) {
+    /** @param {{key: string, accelerator: string, claim: [number, number] | null}} order */
+    grab({ key, accelerator, claim }) {
       const action = global.display.grab_accelerator(accelerator, Meta.KeyBindingFlags.IGNORE_AUTOREPEAT);
-      if (action !== Meta.KeyBindingAction.NONE) {
-        const { NORMAL, OVERVIEW, POPUP } = Shell.ActionMode;
-        Main.wm.allowKeybinding(Meta.external_binding_name_for_action(action), NORMAL | OVERVIEW | POPUP);
-        grabbed.set(action, { key, catches });
+      if (action === Meta.KeyBindingAction.NONE) {
+        return claim && borrowed.set(String(claim), key) && true;
       }
-      return grabbed.has(action);
+      const { NORMAL, OVERVIEW, POPUP } = Shell.ActionMode;
+      Main.wm.allowKeybinding(Meta.external_binding_name_for_action(action), claim ? NORMAL : NORMAL | OVERVIEW | POPUP);
+      grabbed.set(action, { key, catches: !claim });
+      return false;
     },
 
     /** @param {{key: string}} order */
-    ungrab: ({ key }) => grabbed.forEach((it, action) => it.key === key && ungrab(action)),
+    ungrab({ key }) {
+      grabbed.forEach((it, action) => it.key === key && ungrab(action));
+      borrowed.forEach((it, claim) => it === key && borrowed.delete(claim));
+    },
 
     uncatch: () => grab.palette === null && grab.release(),
 

@@ -1,6 +1,8 @@
 // Mutter has no layer-shell, and a plain window would take the focus and a place in the dash. So Deskhand
 // draws into memory, and the Shell shows that.
 
+const ANY_BUTTON = Clutter.ModifierType.BUTTON1_MASK | Clutter.ModifierType.BUTTON2_MASK | Clutter.ModifierType.BUTTON3_MASK;
+
 /**
  * @param {Peer} peer
  * @param {number} surface
@@ -41,7 +43,8 @@ function pointerTarget(peer, surface) {
     tellPointer(peer, surface, event);
     if (event.type() === Clutter.EventType.BUTTON_PRESS) {
       drag ??= global.stage.grab(actor);
-    } else if (event.type() === Clutter.EventType.BUTTON_RELEASE) {
+    } else if (event.type() === Clutter.EventType.BUTTON_RELEASE || (event.type() !== Clutter.EventType.MOTION && !(global.get_pointer()[2] & ANY_BUTTON))) {
+      // The release goes elsewhere if a dialog has come up meanwhile.
       endDrag();
     }
     return [Clutter.EventType.ENTER, Clutter.EventType.LEAVE].includes(event.type()) ? Clutter.EVENT_PROPAGATE : Clutter.EVENT_STOP;

@@ -14,11 +14,18 @@ function workspaceId(workspace) {
 /** @returns {any[]} */
 const allWorkspaces = () => Array.from({ length: global.workspace_manager.n_workspaces }, (_, at) => global.workspace_manager.get_workspace_by_index(at));
 
+/** @type {WeakSet<MetaWindow>} Mutter places a window as it first shows it, and would undo an earlier move. */
+const unshown = new WeakSet();
+
+/** @param {MetaWindow} window */
+const isAboutToShow = (window) =>
+  unshown.has(window) && window.showing_on_its_workspace() && window.located_on_workspace(global.workspace_manager.get_active_workspace());
+
 /** @returns {MetaWindow[]} The oldest first. One that has drawn nothing has no size or name yet. */
 const allWindows = () =>
   global.display
     .list_all_windows()
-    .filter((/** @type {MetaWindow} */ it) => !it.is_override_redirect() && it.get_compositor_private() && it.get_frame_rect().width > 0)
+    .filter((/** @type {MetaWindow} */ it) => !it.is_override_redirect() && it.get_compositor_private() && it.get_frame_rect().width > 0 && !isAboutToShow(it))
     .sort((/** @type {MetaWindow} */ a, /** @type {MetaWindow} */ b) => a.get_stable_sequence() - b.get_stable_sequence());
 
 /**
@@ -80,6 +87,7 @@ function windowOrders(peer) {
     const on = (/** @type {Change} */ what, /** @type {string[]} */ names) => names.map((name) => window.connect(name, () => changes.note(what)));
     const properties = ["wm-class", "fullscreen", "demands-attention", "urgent", "skip-taskbar"].map((it) => `notify::${it}`);
     followed.set(window, [
+      window.connect("shown", () => void unshown.delete(window)),
       window.connect("notify::minimized", () => void (window.minimized || parked.delete(window))),
       window.connect("unmanaged", () => {
         [followed, parked].forEach((it) => it.delete(window));
@@ -94,7 +102,10 @@ function windowOrders(peer) {
   const unpark = (window) => parked.delete(window) && withoutEffect(window, () => window.unminimize());
 
   global.display.list_all_windows().forEach(follow);
-  peer.listen(global.display, "window-created", (_, window) => follow(window));
+  peer.listen(global.display, "window-created", (_, window) => {
+    unshown.add(window);
+    follow(window);
+  });
   for (const [source, signal] of [
     [global.display, "notify::focus-window"],
     [global.display, "workareas-changed"],
@@ -112,7 +123,10 @@ function windowOrders(peer) {
   }
   peer.undoing.push(() => {
     [...parked].forEach(unpark);
-    followed.forEach((handlers, window) => handlers.forEach((id) => window.disconnect(id)));
+    followed.forEach((handlers, window) => {
+      unshown.delete(window);
+      handlers.forEach((id) => window.disconnect(id));
+    });
   });
 
   /**

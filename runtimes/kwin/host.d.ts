@@ -16,3 +16,6 @@ declare function callDBus(
 /** Deskhand writes these above the script: its unique name on the bus, and that of its doorbell. */
 declare const DAEMON: string;
 declare const DOORBELL: string;
+/** The desktop that windows are parked on. Its name lets a later run find it. */
+declare const LOT: string;
+declare const console: { warn(text: string): void };

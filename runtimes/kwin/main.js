@@ -3,9 +3,6 @@
 // A script cannot be called, but it can have a shortcut. Deskhand invokes that one, and the script then
 // asks for its orders. It asks one connection only, so whoever else rings learns and orders nothing.
 
-/** The desktop that windows are parked on. Its name lets a later run find it. */
-const LOT = "Deskhand";
-
 const changes = new Changes((news) => exchange([news]));
 
 /** @type {Map<number, {used: number, maximized: [boolean, boolean]}>} */
@@ -71,7 +68,7 @@ function describe(window, current, lot) {
     id,
     app: String(window.resourceClass),
     // A Wayland window has its program's name there.
-    instance: window.windowId ? String(window.resourceName) : "",
+    instance: String(window).startsWith("KWin::X11Window") ? String(window.resourceName) : "",
     title: window.captionNormal || window.caption,
     process: window.pid,
     kind: kindOf(window),
@@ -211,11 +208,15 @@ plasma.windows().forEach(follow);
 noteUse(plasma.active());
 plasma.signals.activated.connect(noteUse);
 plasma.signals.added.connect((/** @type {KWinWindow} */ window) => {
-  follow(window);
-  noteUse(plasma.active());
+  if (window.managed) {
+    follow(window);
+    noteUse(plasma.active());
+  }
 });
 plasma.signals.removed.connect((/** @type {KWinWindow} */ window) => {
-  notes.delete(idOf(window));
+  if (!notes.delete(idOf(window))) {
+    return;
+  }
   changes.note("any");
   if (window.normalWindow) {
     exchange([{ is: "closed" }]);

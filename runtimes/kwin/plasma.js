@@ -3,8 +3,8 @@
 const isPlasma6 = typeof workspace.windowList === "function";
 
 const plasma = {
-  /** @returns {KWinWindow[]} */
-  windows: () => Array.from(isPlasma6 ? workspace.windowList() : workspace.clientList()),
+  /** @returns {KWinWindow[]} Plasma 6 also lists the menus and tooltips of X11. */
+  windows: () => Array.from(isPlasma6 ? workspace.windowList() : workspace.clientList()).filter((it) => it.managed),
 
   /** @returns {KWinWindow} */
   active: () => (isPlasma6 ? workspace.activeWindow : workspace.activeClient),
@@ -24,8 +24,8 @@ const plasma = {
     }
   },
 
-  /** @returns {unknown[]} */
-  screens: () => (isPlasma6 ? Array.from(workspace.screens) : Array.from({ length: workspace.numScreens }, (_, at) => at)),
+  /** @returns {unknown[]} From Plasma 6.3 on, the primary one is known to be the first. */
+  screens: () => (isPlasma6 ? Array.from(workspace.screenOrder || workspace.screens) : Array.from({ length: workspace.numScreens }, (_, at) => at)),
 
   /** @returns {{id: string, name: string}[]} */
   desktops() {
@@ -81,7 +81,7 @@ const plasma = {
     added: isPlasma6 ? workspace.windowAdded : workspace.clientAdded,
     removed: isPlasma6 ? workspace.windowRemoved : workspace.clientRemoved,
     activated: isPlasma6 ? workspace.windowActivated : workspace.clientActivated,
-    ofDesk: isPlasma6 ? ["desktopsChanged", "screensChanged"] : ["numberDesktopsChanged", "numberScreensChanged"],
+    ofDesk: isPlasma6 ? ["desktopsChanged", workspace.screenOrder ? "screenOrderChanged" : "screensChanged"] : ["numberDesktopsChanged", "numberScreensChanged"],
     ofDesktop: isPlasma6 ? "desktopsChanged" : "desktopChanged",
   },
 };

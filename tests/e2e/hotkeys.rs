@@ -86,22 +86,6 @@ fn keys_come_back_after_sway_reloads() {
     search(&session, &deskhand, "still here");
 }
 
-#[test]
-fn another_compositor_gets_the_palette_and_the_switcher_but_no_key() {
-    let session = Session::sway();
-    let deskhand = deskhand(&session);
-    deskhand.start_with_env(&[("SWAYSOCK", "")]);
-    assert_eq!(deskhand.status().unwrap()["backend"], "wayland");
-    assert!(deskhand.run(&["doctor"]).success().contains("Bind a key to the command `deskhand`"));
-
-    let (first, _second) = (session.open_window("a", "First"), session.open_window("b", "Second"));
-    deskhand.run(&["run", "window.switch"]).success();
-    deskhand.wait_for_state(|state| state.titles() == ["Second", "First"]);
-    wait_until("the palette to take the keyboard", || session.focused_window().is_none());
-    session.type_text("first\n");
-    wait_until("the switch", || first.is_focused());
-}
-
 on_both_desktops!(overlapping_global_keys_each_run_and_leave_the_keyboard_free, |session| {
     let [one, two] = ["one", "two"].map(|name| session.install_app(name, name));
     let keys =

@@ -27,7 +27,7 @@ on_both_desktops!(one_made_in_the_form_opens_with_a_hostile_value_as_text, |sess
     );
 });
 
-fn reads_the_editors_selection(session: &Session) {
+pub fn reads_the_editors_selection(session: &Session) {
     let (opener, deskhand) = (session.install_recorder("xdg-open"), started(session, LOOK_UP));
     let _editor = Editor::holding(session, "日本 word", "");
     copy(session, &deskhand, "copied before");
@@ -35,7 +35,8 @@ fn reads_the_editors_selection(session: &Session) {
     assert_eq!(opener.launches(), []);
 
     session.press("Ctrl-A");
-    search(session, &deskhand, "look up");
+    deskhand.run(&["run", "palette.search", "query=look up"]).success();
+    deskhand.wait_for_state(|state| state.has_keyboard && state.selected.is_some());
     session.press("Enter");
     assert_eq!(
         opener.wait_for_launch().arguments,
@@ -46,11 +47,6 @@ fn reads_the_editors_selection(session: &Session) {
         ("copied before".into(), vec!["copied before".into()])
     );
 }
-
-on_both_desktops!(
-    the_selection_is_read_and_the_clipboard_is_as_it_was,
-    reads_the_editors_selection
-);
 
 on_both_desktops!(with_accessibility_the_selection_is_read_but_never_a_password, |session| {
     session.accessibility_bus();

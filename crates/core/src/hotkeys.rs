@@ -92,7 +92,7 @@ impl Hotkeys {
 
     /// For when the desktop has forgotten them.
     pub fn bind_again(&self) {
-        self.state.take();
+        self.release();
         self.sync();
     }
 

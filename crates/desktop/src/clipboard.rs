@@ -83,8 +83,11 @@ impl Offered {
 
     /// A password manager has marked it, so its content is to be left alone.
     pub fn is_secret(&self) -> bool {
-        // Klipper refills an emptied clipboard, and what it puts back may have been one.
-        self.has(Offer::SECRET) || self.has("application/x-kde-onlyReplaceEmpty")
+        self.has(Offer::SECRET)
+    }
+
+    pub fn is_refill(&self) -> bool {
+        self.has(Offer::REFILL)
     }
 
     pub fn text_type(&self) -> Option<&str> {
@@ -107,6 +110,8 @@ impl Offer {
     pub const COPIED_FILES: &str = "x-special/gnome-copied-files";
     /// Clipboard managers leave an offer alone that has this type.
     pub const SECRET: &str = "x-kde-passwordManagerHint";
+    /// Marks what the desktop has put back on a clipboard that was emptied.
+    pub const REFILL: &str = "application/x-kde-onlyReplaceEmpty";
     /// Marks what Deskhand offers only in order to paste it.
     pub const INTERNAL: &str = "application/x-deskhand-internal";
 

@@ -97,7 +97,7 @@ pub trait Connection {
 pub enum Event {
     /// A chord given to [`Keyboard::bind`] was pressed. Holding it down does not repeat this.
     Hotkey(Chord),
-    /// The desktop has forgotten all that was bound, or can bind only now.
+    /// The desktop has forgotten all that was bound, or [`Keyboard::can_bind`] has another answer.
     HotkeysLost,
     Surface(SurfaceId, SurfaceEvent),
     /// [`Windows::list`] has a new answer. Only sent while a surface is shown.

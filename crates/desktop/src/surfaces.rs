@@ -2,6 +2,11 @@ use crate::{KeyPress, Modifiers, Offer, Point, Rect, Result, Size};
 
 /// Deskhand's own panels: above all windows, undecorated, never tiled or in a taskbar.
 pub trait Surfaces {
+    /// An error says what the desktop needs before it shows any.
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// Makes a hidden surface. It costs no pixel memory until it is first drawn.
     fn create(&self, role: Role) -> Result<SurfaceId>;
 

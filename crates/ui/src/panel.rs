@@ -151,6 +151,8 @@ impl<T> Panel<T> {
             let frame =
                 Frame { size: geometry.size, pixels: &self.picture.pixels, damage: &damage };
             self.surfaces.present(self.id, frame)?;
+            // The benchmark times by it, on desktops whose screen it cannot watch.
+            tracing::trace!("frame shown");
         }
         self.move_caret(scene.caret);
         Ok(())

@@ -7,7 +7,7 @@ use deskhand_core::{
     chords::ctrl,
     command::Caller,
     icon::Symbol,
-    preview::{Body, Passage, Preview},
+    preview::{Body, Preview},
     screen::{Action, Input, Layout, Screen, Traits},
 };
 use deskhand_desktop::{Key, Offer};
@@ -19,20 +19,21 @@ const CLOCK_TICK: Duration = Duration::from_secs(1);
 
 pub struct OutputScreen {
     run: Rc<Run>,
-    passage: Rc<RefCell<Passage>>,
+    /// The status is taken along with the text, so that "Done" never stands beside an unfinished one.
+    drawn: Rc<RefCell<Preview>>,
     _following: Registration,
 }
 
 impl OutputScreen {
     pub fn of(run: Rc<Run>) -> Self {
-        let passage = Rc::new(RefCell::new(run.shown.borrow().passage()));
+        let drawn = Rc::new(RefCell::new(preview_of(&run)));
         let (tell, changes) = async_channel::bounded(1);
         let listening = run.changed.subscribe(move || tell.try_send(()).unwrap_or_default());
-        let (own, shown) = (run.clone(), passage.clone());
+        let (own, shown) = (run.clone(), drawn.clone());
         let following = run.host.tasks.spawn(async move {
             loop {
                 let has_ended = own.ended.get().is_some();
-                shown.replace(own.shown.borrow().passage());
+                shown.replace(preview_of(&own));
                 own.host.palette().redraw();
                 if has_ended {
                     return;
@@ -41,7 +42,7 @@ impl OutputScreen {
                 own.host.tasks.within(CLOCK_TICK, changes.recv()).await;
             }
         });
-        Self { run, passage, _following: Registration::keeping((listening, following)) }
+        Self { run, drawn, _following: Registration::keeping((listening, following)) }
     }
 }
 
@@ -75,13 +76,17 @@ impl Screen for OutputScreen {
     }
 
     fn preview(&self, _index: Option<usize>) -> Option<Preview> {
-        let time = match self.run.ended.get() {
-            Some((_, time)) => format!("{:.1} s", time.as_secs_f32()),
-            None => format!("{} s", self.run.started.elapsed().as_secs()),
-        };
-        Some(Preview {
-            body: Body::Text(self.passage.borrow().clone()),
-            facts: vec![("Status", self.run.status()), ("Time", time)],
-        })
+        Some(self.drawn.borrow().clone())
+    }
+}
+
+fn preview_of(run: &Run) -> Preview {
+    let time = match run.ended.get() {
+        Some((_, time)) => format!("{:.1} s", time.as_secs_f32()),
+        None => format!("{} s", run.started.elapsed().as_secs()),
+    };
+    Preview {
+        body: Body::Text(run.shown.borrow().passage()),
+        facts: vec![("Status", run.status()), ("Time", time)],
     }
 }

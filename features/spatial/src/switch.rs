@@ -74,7 +74,7 @@ pub async fn diagnose(host: &Host) -> Vec<Finding> {
         return vec![Finding::fails(
             SUBJECT,
             "this compositor does not let Deskhand place windows",
-            "Use sway or an X11 session",
+            "Use GNOME, KDE, sway or an X11 session",
         )];
     }
     if !host.config.get::<SpatialSettings>().enabled {

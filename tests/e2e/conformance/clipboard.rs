@@ -32,28 +32,50 @@ on_every_desktop!(a_copy_is_kept_and_pasted_into_a_terminal_and_an_editor, |sess
 on_every_desktop!(a_password_is_not_kept_even_once_its_manager_has_gone, |session| {
     let deskhand = started(session, "");
     copy(session, &deskhand, "before");
-    let manager =
-        session.install_program("manager", &format!("#!/usr/bin/python3\n{PASSWORD_MANAGER}"));
-    let manager = session.spawn("manager", session.command(manager).env("GSK_RENDERER", "cairo"));
-    wait_until("its window", || titled(session, "Vault").focused);
-    session.press("C");
-    wait_until("the copy", || manager.stdout().contains("copied"));
-    wait_for_eq(|| session.clipboard(), "hunter2");
-    drop(manager);
+    drop(copy_in_app(session, "x-kde-passwordManagerHint"));
     wait_until("its window to go", || session.windows().iter().all(|it| it.title != "Vault"));
     copy(session, &deskhand, "after");
     assert_eq!(listed(&deskhand), ["after", "before"]);
     assert_eq!(traces(session, &deskhand, "hunter2"), Vec::<std::path::PathBuf>::new());
 });
 
-/// Copies a marked password when a key is pressed in its window.
-const PASSWORD_MANAGER: &str = "import gi
+on_every_desktop!(a_plain_copy_outlives_its_app_and_a_snippet, |session| {
+    let deskhand = crate::deskhand(session);
+    session.write(deskhand.dir("XDG_CONFIG_HOME").join("snippets/sign.md"), MIXED);
+    let deskhand = started(session, "[commands.'snippet.sign']\nkey = 'Ctrl-Alt-G'");
+    let app = copy_in_app(session, "text/html");
+    wait_for_eq(|| listed(&deskhand), ["hunter2"]);
+    drop(app);
+    let editor = Editor::open(session, "");
+    wait_for_eq(|| session.clipboard(), "hunter2");
+    session.press("Ctrl-Alt-G");
+    editor.gets(MIXED);
+    wait_for_eq(|| session.clipboard(), "hunter2");
+    assert_eq!(listed(&deskhand), ["hunter2"]);
+});
+
+/// The copy has a form of `extra_type` beside its text.
+fn copy_in_app(session: &Session, extra_type: &str) -> deskhand_harness::Process {
+    let app = session.install_program("manager", &format!("#!/usr/bin/python3\n{COPIER}"));
+    let app =
+        session.spawn("manager", session.command(app).arg(extra_type).env("GSK_RENDERER", "cairo"));
+    wait_until("its window", || titled(session, "Vault").focused);
+    session.press("C");
+    wait_until("the copy", || app.stdout().contains("copied"));
+    wait_for_eq(|| session.clipboard(), "hunter2");
+    app
+}
+
+/// Copies when a key is pressed in its window.
+const COPIER: &str = "import gi, os, sys
 gi.require_versions({'Gdk': '4.0', 'Gtk': '4.0'})
 from gi.repository import Gdk, GLib, Gtk
 window, keys = Gtk.Window(title='Vault'), Gtk.EventControllerKey()
 def copy(*_):
     text = b'hunter' + b'2'
-    forms = {'text/plain;charset=utf-8': text, 'UTF8_STRING': text, 'x-kde-passwordManagerHint': b'secret'}
+    forms = {'text/plain;charset=utf-8': text, sys.argv[1]: b'secret'}
+    if 'DISPLAY' in os.environ:
+        forms['UTF8_STRING'] = text
     forms = [Gdk.ContentProvider.new_for_bytes(name, GLib.Bytes(it)) for name, it in forms.items()]
     window.get_clipboard().set_content(Gdk.ContentProvider.new_union(forms))
     print('copied', flush=True)
@@ -74,6 +96,11 @@ on_every_desktop!(a_snippet_is_typed_by_its_key_and_the_clipboard_stays, |sessio
     wait_for_eq(|| session.clipboard(), "mine");
     assert_eq!(listed(&deskhand), ["mine"]);
 });
+
+on_every_desktop!(
+    the_selection_is_read_and_the_clipboard_is_as_it_was,
+    crate::quicklinks::reads_the_editors_selection
+);
 
 #[test]
 fn full_on_gnome_the_paste_chord_survives_ibus() {

@@ -24,6 +24,9 @@ on_desktops!(doctor_asks_for_the_helper_and_setup_brings_it_to_a_running_daemon,
     let helper = if session.desktop() == Desktop::Kwin { "KWin script" } else { "Shell extension" };
     assert!(asks(helper) && asks("Pasting"), "{}", faults(&deskhand));
     assert!(deskhand.run(&["run", "window.left-half"]).stderr.contains("deskhand setup desktop"));
+    if session.desktop() == Desktop::Gnome {
+        assert!(deskhand.run(&[]).stderr.contains("deskhand setup desktop"));
+    }
 
     let files = || session.run("find", &[".local/share", "-type", "f", "-path", "*deskhand-dev*", "!", "-path", "*/deskhand-dev/*"]);
     assert_eq!(deskhand.run_with_input(&["setup", "desktop"], "n\n").code, Some(1));
@@ -75,6 +78,8 @@ print(link.makefile().readline())"#;
     let file = session.dir("XDG_DATA_HOME").join(format!("gnome-shell/extensions/{EXTENSION}/extension.js"));
     session.write(file, "// An older one.");
     assert!(faults(&deskhand).contains("the extension of another Deskhand"));
+    session.run("gsettings", &["set", "org.gnome.shell", "disable-user-extensions", "true"]);
+    assert!(faults(&deskhand).contains("disable-user-extensions false"));
 });
 
 on_desktops!(a_lock_screen_shows_and_types_nothing_and_parked_windows_stay_parked, 1, [gnome: Gnome], |session| {
@@ -100,11 +105,18 @@ on_desktops!(kwin_is_left_with_no_script_key_or_desktop_of_ours, 1, [kwin: Kwin]
         };
         (names("kwin"), names("deskhand_dev").min(1), session.evaluate("return workspace.desktops"))
     };
+    let shows_desktop = || {
+        let call = "gdbus call -e -d org.kde.kglobalaccel -o /kglobalaccel -m org.kde.KGlobalAccel.action";
+        // Meta+D, as Qt numbers it.
+        session.run("sh", &["-c", &format!("{call} {}", 0x1000_0044)]).starts_with("(['kwin', 'Show Desktop'")
+    };
     let ends: [&dyn Fn(); 2] = [&|| deskhand.quit(), &|| deskhand.kill()];
     for end in ends {
         sees(session, "b*");
         assert_eq!(traces(), (1, 1, 2.into()));
+        assert!(!shows_desktop());
         end();
+        wait_until("KWin to have its key again", shows_desktop);
         wait_for_eq(traces, (0, 0, 1.into()));
         deskhand.start();
     }

@@ -2,6 +2,7 @@
 
 mod clipboard;
 mod helpers;
+mod other_compositors;
 mod palette;
 mod windows;
 

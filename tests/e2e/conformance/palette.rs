@@ -105,3 +105,35 @@ on_every_desktop!(at_rest_nothing_wakes_it, |session| {
         since.1.elapsed().as_secs() >= 2
     });
 });
+
+on_every_desktop!(a_key_that_is_held_runs_once_and_one_that_is_tapped_each_time, |session| {
+    let app = session.install_app("notes", "Notes");
+    let deskhand = started(session, "[commands.'app.notes']\nkey = 'Ctrl-Alt-N'");
+    let held = std::time::Instant::now();
+    session.key_down("Ctrl-Alt-N");
+    wait_until("any repeat to have begun", || {
+        deskhand.status().is_some() && held.elapsed().as_millis() > 1200
+    });
+    session.key_up("Ctrl-Alt-N");
+    for count in 1..=3 {
+        wait_for_eq(|| app.launches().len(), count);
+        session.press("Ctrl-Alt-N");
+    }
+});
+
+// KWin has no way to hold keys back until the palette is there.
+on_desktops!(no_key_after_the_hotkey_is_lost_or_leaked, 1, [openbox: Openbox, xfwm4: Xfwm4, sway: Sway, gnome: Gnome], |session| {
+    let (deskhand, window) = (started(session, ""), session.open_window("editor", "Editor"));
+    session.burst_after(HOTKEY, "Straight away");
+    deskhand.wait_for_state(|state| state.query == "Straight away");
+    assert_eq!(window.text(), "");
+});
+
+on_every_desktop!(dmenu_needs_no_daemon, |session| {
+    let deskhand = crate::deskhand(session);
+    deskhand.set_up();
+    let chooser = deskhand.spawn(&["dmenu"], "pear\napple");
+    wait_until("the panel", || shows_panel(session));
+    session.type_text("app\n");
+    assert_eq!(chooser.wait().success(), "apple\n");
+});

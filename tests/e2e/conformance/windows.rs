@@ -3,6 +3,7 @@
 use deskhand_harness::{Button, KeyRecorder};
 
 use super::*;
+use crate::editor::Editor;
 
 const SPATIAL: &str = "[spatial]\nenabled = true\ncategory_order = []\ndefault_layout = 'column'";
 
@@ -108,7 +109,6 @@ on_every_desktop!(spatial_mode_tiles_beside_its_panels_and_a_crash_loses_nothing
     sees(session, "a* b");
     session.press("Z");
     wait_until("its key", || a.events().ends_with("+Z -Z"));
-    keep_picture(session, "spatial");
 
     // A parked window that is asked for brings its row along.
     open_screen(&deskhand, "window.switch");
@@ -116,4 +116,68 @@ on_every_desktop!(spatial_mode_tiles_beside_its_panels_and_a_crash_loses_nothing
     sees(session, "c*");
     deskhand.kill();
     wait_for_eq(|| session.windows().iter().filter(|it| it.visible).count(), 3);
+});
+
+on_every_desktop!(
+    spatial_keys_are_ours_while_it_is_on_even_those_that_the_desktop_uses,
+    |session| {
+        let deskhand = started(session, "[spatial]\nenabled = true\ncategory_order = []");
+        let windows = open(session, &deskhand, ["a", "b"]);
+        sees(session, "b*");
+        for (key, in_view) in
+            [("Super-A", "a*"), ("Super-D", "b*"), ("Super-S", ""), ("Super-W", "b*")]
+        {
+            session.press(key);
+            sees(session, in_view);
+        }
+        let pressed = windows.map(|it| it.events()).join(" ");
+        assert!(!pressed.split(' ').any(|it| ["+A", "+D", "+S", "+W"].contains(&it)), "{pressed}");
+        assert!(!deskhand.run(&["doctor"]).success().contains("another program keeps it"));
+    }
+);
+
+on_every_desktop!(new_windows_take_their_tiles_and_a_dialog_floats, |session| {
+    let (_deskhand, area) = (started(session, SPATIAL), work_area(session));
+    let whole = Rect { x: 56, y: area.y + 42, width: 1216, height: area.height - 50 };
+    let _terminal = session.open_window("shell", "a");
+    fills(session, "a", whole);
+    let _editor = Editor::open(session, "");
+    let (title, tile) = (titled(session, "Mousepad").title, Rect { x: 668, width: 604, ..whole });
+    fills(session, &title, tile);
+    session.press("Ctrl-O");
+    sees(session, &format!("Open File* a {title}"));
+    wait_until("the dialog to float clear of the panels", || {
+        let frame = titled(session, "Open File").frame;
+        frame.width > tile.width && frame.x >= 48 && frame.y >= area.y + 34
+    });
+    session.press("Super-S");
+    sees(session, "");
+    session.press("Super-W");
+    sees(session, &format!("Open File* a {title}"));
+    fills(session, &title, tile);
+    keep_picture(session, "spatial");
+});
+
+on_every_desktop!(a_hidden_rail_comes_out_at_the_edge, |session| {
+    let (_deskhand, area) = (
+        started(
+            session,
+            &format!(
+                "{SPATIAL}
+rail_autohide = true"
+            ),
+        ),
+        work_area(session),
+    );
+    let _window = session.open_recorder("a", "a");
+    fills(session, "a", Rect { x: 8, y: area.y + 42, width: 1264, height: area.height - 50 });
+    let shows_rail = || (20..50).contains(&session.screenshot().pixel(40, 500)[0]);
+    wait_until("the tab bar", || session.screenshot().pixel(900, area.y + 10)[0] > 20);
+    wait_until("the window alone", || !shows_rail());
+    wait_until("the rail", || {
+        [(0, 401), (0, 400)].into_iter().for_each(|at| session.move_pointer(at));
+        shows_rail()
+    });
+    session.move_pointer((600, 400));
+    wait_until("it to go", || !shows_rail());
 });

@@ -44,10 +44,8 @@ on_three_desktops!(
         let (_other, terminal) =
             (session.open_window("app-b", "b"), session.open_window("app-a", "a"));
         desktop_does(session, terminal.id(), "-r ID -b add,maximized_vert,maximized_horz", "nop");
-        let first = wait_for("its frame", || {
-            Some(frame(session, "a"))
-                .filter(|it| it.height > 700 && (is_x11(session) || *it == RIGHT))
-        });
+        lies_in(session, "a", if is_x11(session) { SCREEN } else { RIGHT });
+        let first = frame(session, "a");
         for width in [427, 853, 640] {
             session.press("F5");
             if width == 427 {

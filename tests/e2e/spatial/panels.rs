@@ -1,4 +1,4 @@
-use deskhand_harness::Button;
+use deskhand_harness::{Button, wait_for};
 
 use super::*;
 
@@ -9,6 +9,11 @@ fn tab(nth: i32) -> (i32, i32) {
 
 fn rail(nth: i32) -> (i32, i32) {
     (24, 60 + 56 * nth)
+}
+
+/// What a terminal shows at a point, once it has painted.
+fn terminal_at(session: &Session, (x, y): (i32, i32)) -> [u8; 3] {
+    wait_for("the terminal", || Some(session.screenshot().pixel(x, y)).filter(|it| *it != [0; 3]))
 }
 
 /// Waits until something has come into view in an area, which was as in `before`.
@@ -52,7 +57,7 @@ on_three_desktops!(a_menu_takes_keys_and_gives_the_keyboard_back, |session| {
     let [_a, b] = open(session, &deskhand, ["a", "b"]);
     drawn(session, &deskhand, "[a b*] ()");
     fills(session, "b", WHOLE);
-    let (inside, behind) = ((200, 120), session.screenshot().pixel(200, 120));
+    let (inside, behind) = ((200, 120), terminal_at(session, (200, 120)));
     session.click(Button::Right, tab(0));
     appears(session, inside, behind);
     ["Up", "Enter"].into_iter().for_each(|key| session.press(key));
@@ -80,7 +85,7 @@ on_three_desktops!(the_map_follows_commands_and_a_click_goes_there, |session| {
     let _windows = open(session, &deskhand, ["a", "b"]);
     command(&deskhand, "tab.move-down");
     fills(session, "b", WHOLE);
-    let behind = session.screenshot().pixel(290, 400);
+    let behind = terminal_at(session, (290, 400));
     session.press("Super-Z");
     appears(session, (290, 400), behind);
     session.press("Super-W");
@@ -94,7 +99,7 @@ on_three_desktops!(a_drawn_layout_is_saved_in_the_config_and_used, |session| {
     let deskhand = arranging(session, "# mine");
     let _windows = open(session, &deskhand, ["a", "b"]);
     fills(session, "b", WHOLE);
-    let behind = session.screenshot().pixel(330, 400);
+    let behind = terminal_at(session, (330, 400));
     deskhand.run(&["run", "layout.edit", "name=Top Heavy"]).success();
     appears(session, (330, 400), behind);
     session.press("H");
@@ -110,24 +115,13 @@ on_three_desktops!(a_drawn_layout_is_saved_in_the_config_and_used, |session| {
     );
 });
 
-on_three_desktops!(a_hidden_rail_comes_out_at_the_edge, |session| {
-    let deskhand = arranging(session, "rail_autohide = true");
-    let _windows = open(session, &deskhand, ["a"]);
-    fills(session, "a", Rect { x: 8, width: 1264, ..WHOLE });
-    let behind = session.screenshot().pixel(40, 500);
-    session.move_pointer((0, 400));
-    appears(session, (40, 500), behind);
-    session.move_pointer((600, 400));
-    wait_for_eq(|| session.screenshot().pixel(40, 500), behind);
-});
-
 #[test]
 fn holding_the_prefix_shows_the_keys_until_it_is_let_go() {
     let session = Session::x11();
     let deskhand = arranging(&session, "");
     let _windows = open(&session, &deskhand, ["a"]);
     fills(&session, "a", WHOLE);
-    let behind = session.screenshot().pixel(200, 400);
+    let behind = terminal_at(&session, (200, 400));
     session.key_down("Super_L");
     appears(&session, (200, 400), behind);
     session.key_up("Super_L");

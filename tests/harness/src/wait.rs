@@ -12,8 +12,11 @@ pub(crate) const TIMEOUT: Duration = Duration::from_secs(30);
 const TIMEOUT_IN_MACHINE: Duration = Duration::from_secs(90);
 const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 
+/// `HARNESS_TIMEOUT`, in seconds, makes a failure come sooner while it is being worked on.
 fn timeout() -> Duration {
-    if crate::machine::is_inside() { TIMEOUT_IN_MACHINE } else { TIMEOUT }
+    let chosen = std::env::var("HARNESS_TIMEOUT").ok().and_then(|it| it.parse().ok());
+    let usual = if crate::machine::is_inside() { TIMEOUT_IN_MACHINE } else { TIMEOUT };
+    chosen.map_or(usual, Duration::from_secs)
 }
 
 pub(crate) fn poll<T>(probe: impl FnMut() -> Option<T>) -> Option<T> {

@@ -129,6 +129,9 @@ impl Host {
 
     pub async fn run(&self, id: &str, args: Args, caller: Caller) -> Result<Value> {
         let command = self.command(id).await?;
+        if command.effects.contains(Effects::OPENS_SCREEN) {
+            self.desktop.display.surfaces.check()?;
+        }
         let is_unasked = args.0.is_empty();
         let args = args.checked(id, &command.args)?;
         let call = Call { host: self.clone(), command: command.clone(), caller, args };

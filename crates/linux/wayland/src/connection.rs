@@ -18,7 +18,7 @@ use wayland_client::{
     protocol::wl_registry::WlRegistry,
 };
 
-use crate::{Shell, State, Wayland, helper::Helper};
+use crate::{Shell, State, Wayland, helper::Helper, portal::Portal};
 
 pub fn open<S>(socket: &Path) -> Result<(wayland_client::Connection, GlobalList, EventQueue<S>)>
 where
@@ -92,6 +92,7 @@ impl Connection for Wayland {
         if state.events.is_empty() {
             state.settle_catch();
             state.hear_helper();
+            state.events.extend(state.portal.iter_mut().flat_map(Portal::exchange));
         }
         if state.events.is_empty() {
             unless_busy(queue.flush())?;
@@ -101,6 +102,8 @@ impl Connection for Wayland {
                 let helper = state.helper.as_ref().and_then(Helper::source);
                 let sources =
                     Vec::from_iter([reading.connection_fd()].into_iter().chain(sway).chain(helper));
+                let has_news = state.helper.as_ref().is_some_and(Helper::has_news);
+                let timeout = has_news.then_some(Duration::ZERO).or(timeout);
                 self.sleeper.sleep(&sources, timeout, &state.keys.deadlines());
                 unless_busy(reading.read())?;
             }
@@ -129,14 +132,10 @@ impl Connection for Wayland {
             ),
         };
         let state = self.state.borrow();
-        let keys = match &state.sway {
-            Some(_) => Finding::works("Global keys", "bound through sway"),
-            None => Finding::fails(
-                "Global keys",
-                "this compositor does not let Deskhand bind keys",
-                "Bind a key to the command `deskhand` in its settings",
-            ),
-        };
+        let keys = state
+            .portal
+            .as_ref()
+            .map_or_else(|| Finding::works("Global keys", "bound through sway"), Portal::diagnose);
         let input_method = match &state.text_input.object {
             Some(_) => Finding::works("Input method", "through text-input-v3"),
             None => Finding::fails(

@@ -16,7 +16,7 @@ use wayland_client::{
     protocol::wl_keyboard::{self, KeyState, WlKeyboard},
 };
 
-use crate::{State, Wayland, catch::Catch, on_event};
+use crate::{State, Wayland, catch::Catch, on_event, portal::Portal};
 
 const MAX_KEYMAP_BYTES: u32 = 4 << 20;
 
@@ -99,15 +99,19 @@ impl Keys {
 
 impl Keyboard for Wayland {
     fn can_bind(&self) -> bool {
-        self.state.borrow().has_manager()
+        self.state.borrow().portal.as_ref().is_none_or(Portal::can_bind)
     }
 
     fn bind(&self, chord: Chord) -> Result<()> {
         let unsupported = || Error::Unsupported("this compositor has no way to bind keys".into());
         let state = &mut *self.state.borrow_mut();
-        let outcome = match &mut state.helper {
-            Some(helper) => helper.bind(chord),
-            None => state.sway.as_mut().ok_or_else(unsupported)?.bind(chord),
+        let outcome = match (&mut state.helper, &mut state.portal) {
+            (Some(helper), _) => helper.bind(chord),
+            (_, Some(portal)) => {
+                portal.want(chord, true);
+                Ok(())
+            }
+            _ => state.sway.as_mut().ok_or_else(unsupported)?.bind(chord),
         };
         self.brief_watchdog(state);
         outcome
@@ -117,6 +121,7 @@ impl Keyboard for Wayland {
         let state = &mut *self.state.borrow_mut();
         state.sway.iter_mut().for_each(|sway| sway.unbind(chord));
         state.helper.iter_mut().for_each(|helper| helper.unbind(chord));
+        state.portal.iter_mut().for_each(|portal| portal.want(chord, false));
     }
 
     fn claim(&self, claim: &Claim) -> Vec<Clash> {

@@ -5,6 +5,7 @@
 //! named for, and handles that part's events.
 
 mod arranging;
+mod bus;
 mod catch;
 mod clipboard;
 mod connection;
@@ -15,6 +16,7 @@ mod keyboard;
 mod layer;
 mod outputs;
 mod pointer;
+mod portal;
 mod remapping;
 mod surfaces;
 mod sway;
@@ -56,6 +58,7 @@ pub fn connect(socket: &Path, sway_socket: Option<&Path>, watchdog: &Watchdog) -
         sway: sway_socket.filter(|_| shell.is_none()).and_then(|socket| {
             Sway::connect(socket).inspect_err(|error| tracing::warn!("{error}")).ok()
         }),
+        portal: None,
         events: Vec::new(),
         surfaces: Vec::new(),
         outputs: Vec::new(),
@@ -71,6 +74,7 @@ pub fn connect(socket: &Path, sway_socket: Option<&Path>, watchdog: &Watchdog) -
     state.bind_the_rest(&list);
     queue.roundtrip(&mut state).map_err(connection::lost)?;
     let sleeper = Sleeper::new(watchdog, Ward::MainThread)?;
+    state.portal = (!state.has_manager()).then(|| portal::Portal::look_for(sleeper.waker()));
     let wayland = Rc::new(Wayland {
         state: state.into(),
         queue: queue.into(),
@@ -108,6 +112,8 @@ struct State {
     globals: Globals,
     sway: Option<Sway>,
     helper: Option<Helper>,
+    /// Only where there is neither.
+    portal: Option<portal::Portal>,
     /// For the next `wait` to return.
     events: Vec<Event>,
     surfaces: Vec<surfaces::Surface>,

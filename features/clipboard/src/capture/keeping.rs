@@ -57,6 +57,7 @@ impl Keeper {
             let outcome = match happening {
                 Happening::Copied(copy) => self.keep(copy).await,
                 Happening::Emptied { has_owner_quit } => self.follow_emptying(has_owner_quit).await,
+                Happening::Refilled => self.follow_emptying(None).await,
                 Happening::Covered => {
                     self.last.iter_mut().for_each(|it| it.is_on_clipboard = false);
                     continue;

@@ -32,6 +32,8 @@ enum Happening {
     Covered,
     /// By something that is not recorded.
     Replaced,
+    /// It was emptied, and the desktop has put back what it held.
+    Refilled,
     Emptied {
         has_owner_quit: Option<bool>,
     },
@@ -67,24 +69,29 @@ async fn read(history: Rc<History>, seen: Receiver<Seen>, tell: Sender<Happening
         // Only what the clipboard holds now can be read.
         let is_outdated = || !seen.is_empty();
         let outcome = match event {
-            _ if history.is_held_back() => Some(Ok(Happening::Replaced)),
-            ClipboardEvent::Emptied { has_owner_quit } => {
-                next = host.tasks.within(STAYS_EMPTY, seen.recv()).await.and_then(Result::ok);
-                next.is_none().then_some(Ok(Happening::Emptied { has_owner_quit }))
-            }
-            _ if is_outdated() => Some(Ok(Happening::Replaced)),
+            _ if history.is_held_back() => Ok(Happening::Replaced),
+            ClipboardEvent::Emptied { has_owner_quit } => Ok(Happening::Emptied { has_owner_quit }),
+            _ if is_outdated() => Ok(Happening::Replaced),
             _ => {
                 let overtaken = async {
                     next = seen.recv().await.ok();
                     host.tasks.sleep(TIME_TO_FINISH).await;
                     Ok(Happening::Replaced)
                 };
-                Some(Reading::of(&history, focused).or(overtaken).await)
+                Reading::of(&history, focused).or(overtaken).await
             }
         };
-        let happening = outcome.map(|outcome| {
-            outcome.inspect_err(|error| host.report(error)).unwrap_or(Happening::Replaced)
-        });
-        let _has_ended = happening.is_some_and(|happening| tell.try_send(happening).is_err());
+        let happening =
+            outcome.inspect_err(|error| host.report(error)).unwrap_or(Happening::Replaced);
+        let may_be_a_gap = matches!(
+            (event, &happening),
+            (ClipboardEvent::Emptied { .. }, Happening::Emptied { .. }) | (_, Happening::Refilled)
+        );
+        if may_be_a_gap && next.is_none() {
+            next = host.tasks.within(STAYS_EMPTY, seen.recv()).await.and_then(Result::ok);
+        }
+        if !may_be_a_gap || next.is_none() {
+            let _has_ended = tell.try_send(happening);
+        }
     }
 }

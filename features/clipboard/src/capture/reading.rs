@@ -30,6 +30,9 @@ impl Reading<'_> {
         if offered.has(Offer::INTERNAL) {
             return Ok(Happening::Covered);
         }
+        if offered.is_refill() {
+            return Ok(Happening::Refilled);
+        }
         // A copy from a tray menu, or by a timer, is not from the window that has the focus.
         let is_focused = focused.as_ref().is_some_and(|it| offered.owner_windows.contains(&it.id));
         let owner = offered

@@ -79,6 +79,7 @@ impl Kwin {
         })?;
         sandbox.set("WAYLAND_DISPLAY", "wayland-0");
         host.line_up_windows(width)?;
+        host.stop_repeating()?;
         host.move_pointer(sandbox, width as i32 / 2, 1)?;
         Ok(Self { server: sandbox.keep(server), host, bus, scripts_run: 0 })
     }

@@ -4,6 +4,7 @@ mod clients;
 mod dummy;
 mod gnome;
 mod kwin;
+mod phoc;
 mod sway;
 mod virtual_input;
 mod x11;
@@ -13,6 +14,7 @@ use std::process::Command;
 
 pub(crate) use gnome::Gnome;
 pub(crate) use kwin::Kwin;
+pub(crate) use phoc::Phoc;
 pub(crate) use sway::Sway;
 pub(crate) use x11::X11;
 
@@ -61,7 +63,9 @@ pub(crate) trait Display: Send {
         cannot()
     }
     fn screenshot(&mut self, sandbox: &Sandbox) -> Result<Screenshot>;
-    fn windows(&mut self, sandbox: &Sandbox) -> Result<Vec<WindowInfo>>;
+    fn windows(&mut self, _: &Sandbox) -> Result<Vec<WindowInfo>> {
+        cannot()
+    }
 
     /// Runs the body of a JavaScript function in the compositor.
     fn evaluate(&mut self, _: &Sandbox, _body: &str) -> Result<serde_json::Value> {

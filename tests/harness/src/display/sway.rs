@@ -6,7 +6,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::{Binding, Button, Display, X11, virtual_input::VirtualInput};
+use super::{Binding, Button, Display, X11, clients, virtual_input::VirtualInput};
 use crate::{
     Rect, Result, Screenshot, WindowInfo, machine::Keyboard, process::output_of, sandbox::Sandbox,
 };
@@ -149,14 +149,6 @@ fn wayland_socket(sandbox: &Sandbox) -> Result<PathBuf> {
     Err("sway made no Wayland socket".into())
 }
 
-/// Reads the binary PPM that grim writes: three lines of header, then the pixels.
-fn parse_ppm(bytes: &[u8]) -> Option<Screenshot> {
-    let mut parts = bytes.splitn(4, |&byte| byte == b'\n');
-    let (width, height) = str::from_utf8(parts.nth(1)?).ok()?.split_once(' ')?;
-    let pixels = parts.nth(1)?.as_chunks().0.to_vec();
-    Some(Screenshot { width: width.parse().ok()?, height: height.parse().ok()?, pixels })
-}
-
 impl Display for Sway {
     fn key(&mut self, code: u32, down: bool) -> Result<()> {
         self.play(&[(code, down)])
@@ -233,10 +225,7 @@ impl Display for Sway {
     }
 
     fn screenshot(&mut self, sandbox: &Sandbox) -> Result<Screenshot> {
-        let mut grim = sandbox.command("grim");
-        // Left alone, grim rounds a fractional scale up.
-        grim.args(["-s", &self.scale.to_string(), "-t", "ppm", "-"]);
-        Ok(parse_ppm(&output_of(&mut grim, b"")?).ok_or("grim wrote no picture")?)
+        clients::screenshot(sandbox, self.scale)
     }
 
     fn windows(&mut self, sandbox: &Sandbox) -> Result<Vec<WindowInfo>> {

@@ -37,6 +37,7 @@ x11rb::atom_manager! {
         WM_DELETE_WINDOW,
         WM_PROTOCOLS,
         _GTK_FRAME_EXTENTS,
+        _NET_ACTIVE_WINDOW,
         _NET_CLIENT_LIST,
         _NET_FRAME_EXTENTS,
         _NET_REQUEST_FRAME_EXTENTS,
@@ -91,6 +92,13 @@ impl X11 {
             dummy::light_up(sandbox, size, monitors)?;
         }
         Ok(Self { server, connection, root, atoms, keyboard, size, managed: false })
+    }
+
+    /// For a nested compositor, which would take each repeat for a new press.
+    pub fn stop_repeating(&self) -> Result<()> {
+        let control =
+            xproto::ChangeKeyboardControlAux::new().auto_repeat_mode(xproto::AutoRepeatMode::OFF);
+        Ok(self.connection.change_keyboard_control(&control)?.check()?)
     }
 
     /// Puts the windows side by side, where there is no window manager.
@@ -377,8 +385,13 @@ impl Display for X11 {
 
     fn windows(&mut self, _: &Sandbox) -> Result<Vec<WindowInfo>> {
         let focus = self.focus_chain()?;
+        // A window manager gives the focus first, and announces it afterwards.
+        let announced = self.property(self.root, self.atoms._NET_ACTIVE_WINDOW)?;
+        let announced = announced.value32().and_then(|mut it| it.next());
+        let is_focused =
+            |window| focus.contains(&window) && (!self.managed || announced == Some(window));
         // A window that closes meanwhile is left out.
-        let describe = |window| self.describe(window, focus.contains(&window)).ok();
+        let describe = |window| self.describe(window, is_focused(window)).ok();
         Ok(self.top_levels()?.into_iter().filter_map(describe).collect())
     }
 

@@ -18,7 +18,7 @@ use std::{
 
 use crate::{
     OrFail, Process, Result, Screenshot, bus,
-    display::{Binding, Display, Gnome, Kwin, Sway, X11},
+    display::{Binding, Display, Gnome, Kwin, Phoc, Sway, X11},
     keyboard::Layout,
     machine::Keyboard,
     process::output_of,
@@ -42,13 +42,15 @@ pub enum Desktop {
     Kwin,
     /// GNOME Shell on Wayland.
     Gnome,
+    /// Another wlroots compositor. It cannot list its windows to the test.
+    Phoc,
     /// Folders and a session bus, but no display.
     BusOnly,
 }
 
 impl Desktop {
     pub fn is_wayland(self) -> bool {
-        self == Self::Sway || self.needs_helper()
+        matches!(self, Self::Sway | Self::Phoc) || self.needs_helper()
     }
 
     /// Whether `deskhand setup desktop` has to run first.
@@ -117,6 +119,11 @@ impl Builder {
             }
             Desktop::Kwin => Some(Box::new(Kwin::start(&mut sandbox, self.size, self.monitors)?)),
             Desktop::Gnome => Some(Box::new(Gnome::start(&mut sandbox, self.size, self.monitors)?)),
+            Desktop::Phoc => {
+                let phoc = Phoc::start(&mut sandbox, self.size)?;
+                bus::start_session_bus(&mut sandbox)?;
+                Some(Box::new(phoc))
+            }
             Desktop::Sway => {
                 let sway = Sway::start(
                     &mut sandbox,

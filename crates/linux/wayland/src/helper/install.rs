@@ -11,7 +11,7 @@ use serde_json::json;
 use super::wire::PROTOCOL;
 
 /// A build for development has a helper of its own.
-pub(super) const NAME: &str = if cfg!(debug_assertions) { "deskhand-dev" } else { "deskhand" };
+pub(crate) const NAME: &str = if cfg!(debug_assertions) { "deskhand-dev" } else { "deskhand" };
 
 macro_rules! sources {
     ($($file:literal),*) => {
@@ -37,10 +37,15 @@ const FIRST_WITH_MODULES: u32 = 45;
 const NEWEST: u32 = 50;
 
 /// For our desktop entry. KWin reads only the first entry that starts a program, so it gets no other.
-pub const LEAVE_ON_KDE: &str = "X-KDE-Wayland-Interfaces=org_kde_kwin_fake_input\n";
+pub const LEAVE_ON_KDE: &str =
+    "X-KDE-Wayland-Interfaces=org_kde_kwin_fake_input,org_kde_kwin_keystate\n";
 
 const SETTINGS: &str = "org.gnome.shell";
 const ENABLED: &str = "enabled-extensions";
+/// It wins over the other.
+const DISABLED: &str = "disabled-extensions";
+/// GNOME sets it by itself after a crash at login.
+const ALL_OFF: &str = "disable-user-extensions";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shell {
@@ -122,12 +127,18 @@ impl Shell {
         }
     }
 
-    /// Whether what is installed is what this program would install.
-    pub(super) fn check_files(self) -> Result<()> {
-        let is_current = self == Self::Kde
-            || std::fs::read_to_string(&extension_paths()[1])
-                .is_ok_and(|it| it.contains(EXTENSION));
-        is_current.then_some(()).ok_or_else(outdated)
+    /// Whether what is installed may run, and is what this program would install.
+    pub(super) fn check_installation(self) -> Result<()> {
+        if self == Self::Kde || !self.is_installed() {
+            return Ok(());
+        }
+        if output("gsettings", &["get", SETTINGS, ALL_OFF]).is_ok_and(|it| it.trim() == "true") {
+            return Err(Error::Unsupported(format!(
+                "GNOME has all extensions switched off. Run `gsettings set {SETTINGS} {ALL_OFF} false`"
+            )));
+        }
+        let source = std::fs::read_to_string(&extension_paths()[1]);
+        source.is_ok_and(|it| it.contains(EXTENSION)).then_some(()).ok_or_else(outdated)
     }
 }
 
@@ -156,24 +167,22 @@ pub fn extension_files(program: &Path) -> Result<[String; 2]> {
 }
 
 pub fn is_extension_enabled() -> Result<bool> {
-    Ok(enabled_extensions()?.contains(&uuid()))
+    Ok(extensions(ENABLED)?.contains(&uuid()) && !extensions(DISABLED)?.contains(&uuid()))
 }
 
 pub fn enable_extension(is_on: bool) -> Result<()> {
-    let mut all = enabled_extensions()?;
-    all.retain(|it| *it != uuid());
-    all.extend(is_on.then(uuid));
-    output("gsettings", &["set", SETTINGS, ENABLED, &json!(all).to_string()]).map(drop)
+    [(ENABLED, is_on), (DISABLED, false)].into_iter().try_for_each(|(list, is_in)| {
+        let mut all = extensions(list)?;
+        all.retain(|it| *it != uuid());
+        all.extend(is_in.then(uuid));
+        output("gsettings", &["set", SETTINGS, list, &json!(all).to_string()]).map(drop)
+    })
 }
 
 /// No quote can be part of an extension's name.
-fn enabled_extensions() -> Result<Vec<String>> {
-    Ok(output("gsettings", &["get", SETTINGS, ENABLED])?
-        .split('\'')
-        .skip(1)
-        .step_by(2)
-        .map(String::from)
-        .collect())
+fn extensions(list: &str) -> Result<Vec<String>> {
+    let printed = output("gsettings", &["get", SETTINGS, list])?;
+    Ok(printed.split('\'').skip(1).step_by(2).map(String::from).collect())
 }
 
 pub(super) fn outdated() -> Error {

@@ -1,4 +1,4 @@
-//! Global keys through a helper. Neither desktop lets us take one that it has a use for.
+//! Global keys through a helper.
 
 use deskhand_desktop::{
     Chord, Claim, Claimed, Clash, Error, Event, Key, KeyCode, Modifiers, Result,
@@ -10,34 +10,42 @@ use super::{Helper, Shell, wire::Order};
 #[derive(Default)]
 pub struct Keys {
     bound: Vec<Chord>,
-    /// Each with whether we have it.
-    claimed: Vec<(Chord, bool)>,
+    /// Each with whether it was taken from the desktop; `None` if we do not have it.
+    claimed: Vec<(Chord, Option<bool>)>,
     /// Keys go to us since a hotkey, whether or not it opens the palette.
     is_catching: bool,
 }
 
+/// Each with its name in GTK, and its bit in Clutter.
+const MODIFIERS: [(Modifiers, &str, u32); 4] = [
+    (Modifiers::CTRL, "<Control>", 4),
+    (Modifiers::ALT, "<Alt>", 8),
+    (Modifiers::SHIFT, "<Shift>", 1),
+    (Modifiers::SUPER, "<Super>", 64),
+];
+
+fn xkb_code(key: Key) -> Option<u32> {
+    Some(u32::from(KeyCode::of(key)?.0) + OFFSET)
+}
+
 /// As GTK writes it. A claimed character goes by its place.
 fn accelerator(chord: Chord, is_claimed: bool) -> Option<String> {
-    let names = [
-        (Modifiers::CTRL, "<Control>"),
-        (Modifiers::ALT, "<Alt>"),
-        (Modifiers::SHIFT, "<Shift>"),
-        (Modifiers::SUPER, "<Super>"),
-    ];
-    let held =
-        String::from_iter(names.iter().filter(|it| chord.modifiers.contains(it.0)).map(|it| it.1));
+    let held = String::from_iter(
+        MODIFIERS.iter().filter(|it| chord.modifiers.contains(it.0)).map(|it| it.1),
+    );
     match chord.key {
-        Key::Char(_) if is_claimed => {
-            Some(format!("{held}{:#04x}", u32::from(KeyCode::of(chord.key)?.0) + OFFSET))
-        }
+        Key::Char(_) if is_claimed => Some(format!("{held}{:#04x}", xkb_code(chord.key)?)),
         key => Some(held + keysym_name(key)?),
     }
 }
 
 impl Helper {
-    fn grab(&mut self, chord: Chord, is_claimed: bool) -> Result<bool> {
-        let Some(accelerator) = accelerator(chord, is_claimed) else { return Ok(false) };
-        self.ask(&[Order::Grab { key: chord.to_string(), accelerator, catches: !is_claimed }])
+    fn grab(&mut self, chord: Chord, is_claimed: bool) -> Result<Option<bool>> {
+        let Some(accelerator) = accelerator(chord, is_claimed) else { return Ok(None) };
+        let mask =
+            MODIFIERS.iter().filter(|it| chord.modifiers.contains(it.0)).map(|it| it.2).sum();
+        let claim = xkb_code(chord.key).filter(|_| is_claimed).zip(Some(mask));
+        self.ask(&[Order::Grab { key: chord.to_string(), accelerator, claim }])
     }
 
     /// It waits, since the program may be about to end.
@@ -48,11 +56,11 @@ impl Helper {
     pub fn bind(&mut self, chord: Chord) -> Result<()> {
         if !self.keys.bound.contains(&chord) {
             // The user's own choice comes before a mode's.
-            if self.keys.claimed.contains(&(chord, true)) {
+            if self.keys.claimed.iter().any(|it| it.0 == chord && it.1.is_some()) {
                 self.keys.claimed.retain(|it| it.0 != chord);
                 self.ungrab(chord);
             }
-            self.grab(chord, false)?.then_some(()).ok_or(Error::ChordTaken(chord))?;
+            self.grab(chord, false)?.ok_or(Error::ChordTaken(chord))?;
             self.keys.bound.push(chord);
         }
         Ok(())
@@ -65,21 +73,19 @@ impl Helper {
     }
 
     pub fn claim(&mut self, claim: &Claim) -> Vec<Clash> {
-        let unwanted =
-            Vec::from_iter(self.keys.claimed.extract_if(.., |it| !claim.chords.contains(&it.0)));
-        unwanted.into_iter().filter(|it| it.1).for_each(|it| self.ungrab(it.0));
+        let unwanted = Vec::from_iter(
+            self.keys.claimed.extract_if(.., |it| it.1.is_none() || !claim.chords.contains(&it.0)),
+        );
+        unwanted.into_iter().filter(|it| it.1.is_some()).for_each(|it| self.ungrab(it.0));
         for &chord in &claim.chords {
             if self.keys.claimed.iter().all(|it| it.0 != chord) {
-                let is_ours = self.grab(chord, true) == Ok(true);
-                self.keys.claimed.push((chord, is_ours));
+                let is_bound = self.keys.bound.contains(&chord);
+                let outcome = if is_bound { None } else { self.grab(chord, true).ok().flatten() };
+                self.keys.claimed.push((chord, outcome));
             }
         }
-        self.keys
-            .claimed
-            .iter()
-            .filter(|it| !it.1)
-            .map(|&(chord, _)| Clash { chord, is_won: false })
-            .collect()
+        let clashes = self.keys.claimed.iter().filter(|it| it.1 != Some(false));
+        clashes.map(|&(chord, outcome)| Clash { chord, is_won: outcome.is_some() }).collect()
     }
 
     /// Hotkeys are bound again by their owner.

@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{
-    unanswered,
+    silent, unanswered,
     wire::{Errand, News, Order},
 };
 
@@ -66,11 +66,7 @@ impl Link {
             if let Some((_, answer, changes)) = self.answer.take().filter(|it| it.0 == self.asked) {
                 return Ok((serde_json::from_value(answer?).map_err(unanswered)?, changes));
             }
-            self.read(
-                deadline
-                    .checked_duration_since(Instant::now())
-                    .ok_or_else(|| unanswered("it is silent"))?,
-            )?;
+            self.read(deadline.checked_duration_since(Instant::now()).ok_or_else(silent)?)?;
         }
     }
 
@@ -83,8 +79,15 @@ impl Link {
         self.catch_up().map(|()| self.changes)
     }
 
+    /// What follows a hotkey is left for the next call, by when the palette is there to take it.
     pub fn take_news(&mut self) -> Result<Vec<News>> {
-        self.catch_up().map(|()| std::mem::take(&mut self.news))
+        self.catch_up()?;
+        let hotkey = self.news.iter().position(|it| matches!(it, News::Pressed { .. }));
+        Ok(self.news.drain(..hotkey.map_or(self.news.len(), |at| at + 1)).collect())
+    }
+
+    pub fn has_news(&self) -> bool {
+        !self.news.is_empty()
     }
 
     fn catch_up(&mut self) -> Result<()> {

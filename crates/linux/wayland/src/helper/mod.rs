@@ -1,7 +1,6 @@
 //! KWin and GNOME Shell offer clients too little, so a helper of ours runs inside each: a script and an
 //! extension, whose sources are in `runtimes`. Both only report and obey, in the same words.
 
-mod bus;
 mod desk;
 pub mod gnome;
 pub mod install;
@@ -75,6 +74,10 @@ impl Helper {
         self.link.as_ref().map(Link::as_fd).ok().or(self.lookout.as_ref().map(AsFd::as_fd))
     }
 
+    pub fn has_news(&self) -> bool {
+        self.link.as_ref().is_ok_and(Link::has_news)
+    }
+
     /// On GNOME, cutting it takes the palette away.
     pub fn lifeline(&self) -> Option<BorrowedFd<'_>> {
         self.link.as_ref().ok().filter(|_| self.shell == Shell::Gnome).map(Link::as_fd)
@@ -128,7 +131,7 @@ impl Helper {
             Shell::Kde => ("Wayland, on KDE", "KWin script"),
             Shell::Gnome => ("Wayland, on GNOME", "Shell extension"),
         };
-        let running = self.report().and_then(|_| self.shell.check_files());
+        let running = self.shell.check_installation().and_then(|()| self.report().map(drop));
         let running =
             running.map(|()| format!("running, and sees {} windows", self.windows().len()));
         let typing = Typist::check(self.shell, &self.display).map(|()| "allowed".into());
@@ -147,7 +150,9 @@ impl State {
         let Some(helper) = &mut self.helper else { return };
         self.events.extend(helper.stage.served());
         if helper.link.is_err() {
-            if helper.lookout.as_ref().is_some_and(gnome::Lookout::has_seen_something) {
+            // A Shell that is busy, as at login, is waited for.
+            let was_slow = helper.link.as_ref().err() == Some(&silent());
+            if was_slow || helper.lookout.as_ref().is_some_and(gnome::Lookout::has_seen_something) {
                 self.relink();
             }
             return;
@@ -201,6 +206,10 @@ impl State {
             news => drop(self.hear_stage(news)),
         }
     }
+}
+
+fn silent() -> Error {
+    unanswered("it is silent")
 }
 
 fn unanswered(cause: impl std::fmt::Display) -> Error {

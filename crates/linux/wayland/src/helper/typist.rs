@@ -6,7 +6,7 @@ use std::{
     path::PathBuf,
     sync::{Arc, mpsc},
     task::Waker,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use deskhand_desktop::{
@@ -19,10 +19,14 @@ use wayland_client::{
     protocol::wl_registry::{self, WlRegistry},
 };
 use wayland_protocols_plasma::fake_input::client::org_kde_kwin_fake_input::OrgKdeKwinFakeInput as FakeInput;
+use wayland_protocols_plasma::keystate::client::org_kde_kwin_keystate::{
+    self as keystate, OrgKdeKwinKeystate as KeyState,
+};
 
 use super::{Shell, gnome, link::Link, wire::Order};
 use crate::connection::{lost, open};
 
+const TIME_TO_LET_GO: Duration = Duration::from_secs(2);
 const MODIFIERS: [u16; 7] = [29, 42, 54, 56, 97, 125, 126];
 
 pub struct Typist {
@@ -39,11 +43,12 @@ pub struct Typist {
 }
 
 enum Hands {
-    Kde(FakeInput, EventQueue<Deaf>),
+    Kde(FakeInput, Option<KeyState>, EventQueue<Held>),
     Gnome(Link),
 }
 
-struct Deaf;
+/// Whether KWin has named a modifier that is down.
+struct Held(bool);
 
 impl Typist {
     pub fn new(shell: Shell, display: PathBuf, sleeper: Sleeper) -> Self {
@@ -68,11 +73,19 @@ impl Typist {
         let (keys, is_first) =
             (std::mem::take(&mut self.stroke), std::mem::take(&mut self.is_first));
         match &mut self.hands {
-            Some(Hands::Kde(input, queue)) => {
-                let held = MODIFIERS.into_iter().filter(|_| is_first).map(|code| (code, false));
+            Some(Hands::Kde(input, key_state, queue)) => {
+                key_state
+                    .iter()
+                    .filter(|_| is_first)
+                    .try_for_each(|it| await_release(it, queue))?;
+                // Before Plasma 6.3 KWin does not tell what is held. Before 6.2 it lets us release it.
+                let held = MODIFIERS
+                    .into_iter()
+                    .filter(|_| is_first && key_state.is_none())
+                    .map(|code| (code, false));
                 held.chain(keys)
                     .for_each(|(code, is_down)| input.keyboard_key(code.into(), is_down.into()));
-                queue.roundtrip(&mut Deaf).map(drop).map_err(lost)
+                queue.roundtrip(&mut Held(false)).map(drop).map_err(lost)
             }
             Some(Hands::Gnome(link)) => {
                 let failed = self.failures.0.clone();
@@ -83,6 +96,21 @@ impl Typist {
             None => Ok(()),
         }
     }
+}
+
+/// Keys that are sent while the user holds a modifier would be another chord.
+fn await_release(key_state: &KeyState, queue: &mut EventQueue<Held>) -> Result<()> {
+    let start = Instant::now();
+    while start.elapsed() < TIME_TO_LET_GO {
+        let mut held = Held(false);
+        key_state.fetchStates();
+        queue.roundtrip(&mut held).map_err(lost)?;
+        if !held.0 {
+            return Ok(());
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    Err(Error::Failed("A modifier key is still held. Let go of it sooner".into()))
 }
 
 impl Hands {
@@ -98,7 +126,7 @@ impl Hands {
         };
         let input: FakeInput = globals.bind(&queue.handle(), 4..=4, ()).map_err(refused)?;
         input.authenticate("Deskhand".into(), "To paste into other apps".into());
-        Ok(Self::Kde(input, queue))
+        Ok(Self::Kde(input, globals.bind(&queue.handle(), 5..=5, ()).ok(), queue))
     }
 }
 
@@ -158,7 +186,7 @@ impl KeyPort for Typist {
     }
 }
 
-impl Dispatch<WlRegistry, GlobalListContents> for Deaf {
+impl Dispatch<WlRegistry, GlobalListContents> for Held {
     fn event(
         _: &mut Self,
         _: &WlRegistry,
@@ -170,4 +198,17 @@ impl Dispatch<WlRegistry, GlobalListContents> for Deaf {
     }
 }
 
-delegate_noop!(Deaf: FakeInput);
+impl Dispatch<KeyState, ()> for Held {
+    fn event(
+        held: &mut Self,
+        _: &KeyState,
+        event: keystate::Event,
+        (): &(),
+        _: &Connection,
+        _: &QueueHandle<Self>,
+    ) {
+        held.0 |= matches!(event, keystate::Event::StateChanged { state, .. } if state == keystate::State::Pressed as u32);
+    }
+}
+
+delegate_noop!(Held: FakeInput);

@@ -48,11 +48,12 @@ pub enum Order {
         on: bool,
     },
     Desktop,
-    /// Gives whether it was free. With `catches`, keys that follow it go to us until `Uncatch`.
+    /// Gives whether it was taken from the desktop, or null if it cannot be had. Only one with a `claim`,
+    /// its XKB code and modifiers, is taken. After any other, keys go to us until `Uncatch`.
     Grab {
         key: String,
         accelerator: String,
-        catches: bool,
+        claim: Option<(u32, u32)>,
     },
     Ungrab {
         key: String,

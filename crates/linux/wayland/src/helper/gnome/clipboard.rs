@@ -23,7 +23,9 @@ struct Held {
     serial: u64,
     types: Vec<String>,
     /// Whatever it holds, Mutter has put back.
-    emptied: bool,
+    refilled: bool,
+    /// Then it has lost its mark.
+    secret: bool,
 }
 
 #[derive(Default)]
@@ -88,6 +90,9 @@ impl Clipboard for Gnome {
                 };
             let is_lent =
                 offer.as_ref().filter(|_| board == Board::Clipboard).map(lend) == Some(Ok(()));
+            if !is_lent && offer.iter().flat_map(|it| &it.0).any(|form| form.0 == Offer::SECRET) {
+                return Err(Error::Failed("GNOME does not let Deskhand mark this copy as secret. Allow remote desktop sessions".into()));
+            }
             let first = offer.as_ref().and_then(|it| it.0.first()).filter(|_| !is_lent);
             let file = first.map(|(_, bytes)| file_with(bytes)).transpose()?;
             let form = first
@@ -106,11 +111,15 @@ impl Clipboard for Gnome {
     fn offered(&self, board: Board) -> Pending<Offered> {
         let own = self.with(|helper| helper.stage.boards.own[board as usize]);
         self.fetch(Order::Offered { board: name_of(board) }, move |answer| {
-            let Held { serial, mut types, emptied } =
+            let Held { serial, mut types, refilled, secret } =
                 serde_json::from_value(answer?).map_err(unanswered)?;
-            // It may be a password, without the mark that it had and away from its app.
-            if emptied && !types.is_empty() {
-                types.push(Offer::SECRET.into());
+            if refilled && own != Some(serial) && !types.is_empty() {
+                types.extend(
+                    [Offer::REFILL]
+                        .into_iter()
+                        .chain(secret.then_some(Offer::SECRET))
+                        .map(String::from),
+                );
             }
             Ok(Offered {
                 board,
@@ -123,6 +132,9 @@ impl Clipboard for Gnome {
     }
 
     fn read(&self, offered: &Offered, mime_type: &str, limit: usize) -> Pending<Vec<u8>> {
+        if mime_type == Offer::REFILL {
+            return Box::pin(std::future::ready(Ok(b"1".into())));
+        }
         let mut file = match file_with(&[]) {
             Ok(file) => file,
             Err(error) => return Box::pin(std::future::ready(Err(error))),

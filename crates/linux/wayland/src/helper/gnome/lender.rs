@@ -20,7 +20,7 @@ use zbus::{
     zvariant::{OwnedFd, OwnedObjectPath, Value},
 };
 
-use crate::helper::bus::{call, listen, locked, session_bus};
+use crate::bus::{call, listen, locked, session_bus};
 
 const SERVICE: &str = "org.gnome.Mutter.RemoteDesktop";
 const SESSION: &str = "org.gnome.Mutter.RemoteDesktop.Session";

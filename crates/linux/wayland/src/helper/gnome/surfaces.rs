@@ -117,7 +117,7 @@ impl Helper {
             (self.stage.surfaces[id.0 as usize].0, self.stage.shown(id.0).map(|it| it.monitor));
         let mut orders = Vec::from_iter(earlier.is_none().then(|| opening(id.0, role)));
         orders.push(Order::Screens);
-        let Screens { monitors, pointer } = self.ask(&orders)?;
+        let Screens { monitors, pointer } = self.ask(&orders).inspect_err(|_| self.hide(id))?;
         let point = match placement.anchor {
             Anchor::At(point) => point,
             _ => earlier.map_or(pointer, |it| it.frame.centre()),
@@ -163,6 +163,10 @@ impl Helper {
 }
 
 impl Surfaces for Gnome {
+    fn check(&self) -> Result<()> {
+        self.with(|helper| helper.link().map(drop))
+    }
+
     fn create(&self, role: Role) -> Result<SurfaceId> {
         self.with(|helper| {
             helper.stage.surfaces.push((role, None));

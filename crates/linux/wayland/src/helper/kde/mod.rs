@@ -9,6 +9,7 @@ use std::{
     path::PathBuf,
     sync::{Arc, Mutex},
     thread::{self, JoinHandle},
+    time::{Duration, Instant},
 };
 
 use deskhand_desktop::{Error, Result};
@@ -18,15 +19,18 @@ use zbus::{Message, blocking::MessageIterator, message::Type};
 use self::shortcuts::Shortcuts;
 use super::{
     Shell,
-    bus::{Place, call, listen, locked, owner_of, session_bus},
     install::{KWIN_SCRIPT, NAME},
     link::Link,
     unanswered,
     wire::{Errand, News, Order},
 };
+use crate::bus::{Place, call, listen, locked, owner_of, session_bus};
 
 const KWIN: &str = "org.kde.KWin";
 const SCRIPTING: Place<'_> = (KWIN, "/Scripting", "org.kde.kwin.Scripting");
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
+/// Before Plasma 6.5 a repeat comes as a press. One that comes this late is a press, whose release we missed.
+const LONGEST_REPEAT_DELAY: Duration = Duration::from_secs(1);
 const LAYOUTS: &str = "org.kde.KeyboardLayouts";
 
 pub struct Bridge {
@@ -38,8 +42,10 @@ pub struct Bridge {
 struct Crossing {
     shortcuts: Shortcuts,
     to_us: Mutex<UnixStream>,
-    /// For the script to fetch.
-    errands: Mutex<Vec<String>>,
+    /// For the script to fetch, and since when.
+    errands: Mutex<(Vec<String>, Option<Instant>)>,
+    /// The key that is down, and when it last came.
+    held: Mutex<Option<(String, Instant)>>,
     /// KWin's name on the bus, once the script is loaded.
     kwin: Mutex<Option<String>>,
 }
@@ -78,8 +84,13 @@ fn carry(stream: &UnixStream) -> zbus::Result<()> {
     let bus = session_bus()?;
     let messages = MessageIterator::from(&bus);
     let (shortcuts, to_us) = (Shortcuts::new(bus.clone())?, stream.try_clone()?.into());
-    let crossing =
-        Arc::new(Crossing { shortcuts, to_us, errands: Mutex::default(), kwin: Mutex::default() });
+    let crossing = Arc::new(Crossing {
+        shortcuts,
+        to_us,
+        errands: Mutex::default(),
+        held: Mutex::default(),
+        kwin: Mutex::default(),
+    });
     let listener = crossing.clone();
     thread::Builder::new()
         .name("kde".into())
@@ -104,11 +115,11 @@ impl Crossing {
     fn pass_on(&self, line: String) {
         let Ok(Errand::<Vec<Order>> { n, orders }) = serde_json::from_str(&line) else { return };
         let outcome = match &orders[..] {
-            [Order::Grab { key, .. }] => {
-                self.shortcuts.grab(key).map(Value::from).map_err(unanswered)
+            [Order::Grab { key, claim, .. }] => {
+                self.shortcuts.grab(key, claim.is_some()).map(Value::from).map_err(unanswered)
             }
             [Order::Ungrab { key }] => {
-                self.shortcuts.ungrab(key).map(Value::from).map_err(unanswered)
+                self.shortcuts.ungrab(key).map(|()| Value::Null).map_err(unanswered)
             }
             _ => match self.hand_to_script(line) {
                 Ok(()) => return,
@@ -123,15 +134,27 @@ impl Crossing {
 
     fn hand_to_script(&self, errand: String) -> Result<()> {
         if locked(&self.kwin).is_some() {
-            locked(&self.errands).push(errand);
+            self.queue(errand)?;
             return self.shortcuts.ring().map_err(unanswered);
         }
         if !Shell::Kde.is_installed() {
             return Err(Error::Unsupported("On KDE, Deskhand needs your leave to load its KWin script. Run `deskhand setup desktop`".into()));
         }
         // A script that starts asks at once.
-        locked(&self.errands).push(errand);
+        self.queue(errand)?;
         self.load_script().inspect_err(|_| *locked(&self.kwin) = None).map_err(unanswered)
+    }
+
+    /// Once the script has left one lying, the rest fail at once, and none is carried out late.
+    fn queue(&self, errand: String) -> Result<()> {
+        let (errands, since) = &mut *locked(&self.errands);
+        if since.get_or_insert_with(Instant::now).elapsed() > LONGEST_WAIT {
+            errands.clear();
+            self.shortcuts.ring().map_err(unanswered)?;
+            return Err(unanswered("KWin does not run it"));
+        }
+        errands.push(errand);
+        Ok(())
     }
 
     fn script_file(&self) -> PathBuf {
@@ -145,7 +168,7 @@ impl Crossing {
         std::fs::write(
             &file,
             format!(
-                "const DAEMON = {};\nconst DOORBELL = {};\n{KWIN_SCRIPT}",
+                "const DAEMON = {};\nconst DOORBELL = {};\nconst LOT = \"Parked by {NAME}\";\n{KWIN_SCRIPT}",
                 json!(bus.unique_name()),
                 json!(name)
             ),
@@ -166,7 +189,7 @@ impl Crossing {
                 let news: Vec<Value> =
                     serde_json::from_str(body.deserialize()?).unwrap_or_default();
                 news.iter().for_each(|news| self.tell(news));
-                let errands = std::mem::take(&mut *locked(&self.errands));
+                let (errands, _) = std::mem::take(&mut *locked(&self.errands));
                 self.shortcuts.bus.reply(&header, &format!("[{}]", errands.join(",")))
             }
             (Type::MethodCall, _) => self.shortcuts.bus.reply_error(
@@ -177,11 +200,18 @@ impl Crossing {
             (Type::Signal, Some("layoutChanged")) => body
                 .deserialize()
                 .map(|index: u32| self.tell(&json!(News::Layout { index: index as usize }))),
-            (Type::Signal, _) => {
-                self.shortcuts
-                    .pressed(message)
-                    .into_iter()
-                    .for_each(|key| self.tell(&json!(News::Pressed { key })));
+            (Type::Signal, member) => {
+                let Some(key) = self.shortcuts.key_of(message) else { return Ok(()) };
+                let now =
+                    (member == Some(shortcuts::PRESSED)).then(|| (key.clone(), Instant::now()));
+                let (is_pressed, before) =
+                    (now.is_some(), std::mem::replace(&mut *locked(&self.held), now));
+                if is_pressed
+                    && !before
+                        .is_some_and(|it| it.0 == key && it.1.elapsed() < LONGEST_REPEAT_DELAY)
+                {
+                    self.tell(&json!(News::Pressed { key }));
+                }
                 Ok(())
             }
             _ => Ok(()),

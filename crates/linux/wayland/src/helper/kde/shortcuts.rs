@@ -9,25 +9,33 @@ use zbus::{
 };
 
 use super::SCRIPTING;
-use crate::helper::{
+use crate::{
     bus::{BUS, call, listen, owner_of},
     install::NAME,
 };
 
 const SERVICE: &str = "org.kde.kglobalaccel";
 const COMPONENT: &str = "org.kde.kglobalaccel.Component";
-const PRESSED: &str = "globalShortcutPressed";
+pub const PRESSED: &str = "globalShortcutPressed";
 
 /// It is in use now, and is this key whatever was saved for it.
 const PRESENT_AS_GIVEN: u32 = 2 | 4;
 
 pub struct Shortcuts {
     pub bus: Connection,
-    /// Of our script and its doorbell. A key's is this, a space and the chord.
+    /// Of our script and its doorbell. A key's is this, a space and the chord. If the key is
+    /// borrowed, `|component|action` follows, so that whoever sweeps up can give it back.
     pub name: String,
     /// What all names from this run of the bus begin with.
     prefix: String,
     owner: Option<String>,
+}
+
+/// Qt's, of four keys in a row.
+type Sequence = (Vec<i32>,);
+
+fn sequence_of(key: &str) -> Option<Sequence> {
+    Some((vec![qt_key(key.parse().ok()?)?, 0, 0, 0],))
 }
 
 /// As Qt numbers it.
@@ -83,7 +91,9 @@ impl Shortcuts {
         let run: String = call(&bus, BUS, "GetId", &())?.body().deserialize()?;
         let prefix = format!("{NAME}@{run:.8}");
         let name = format!("{prefix}{}", bus.unique_name().map_or("", |it| it.as_str()));
-        listen(&bus, &format!("interface='{COMPONENT}',member='{PRESSED}',arg0='{NAME}'"))?;
+        for signal in [PRESSED, "globalShortcutReleased"] {
+            listen(&bus, &format!("interface='{COMPONENT}',member='{signal}',arg0='{NAME}'"))?;
+        }
         Ok(Self { owner: owner_of(&bus, SERVICE).ok(), bus, name, prefix })
     }
 
@@ -95,33 +105,71 @@ impl Shortcuts {
         call(&self.bus, (SERVICE, "/kglobalaccel", "org.kde.KGlobalAccel"), method, arguments)
     }
 
-    /// False if something else has it.
-    pub fn grab(&self, key: &str) -> zbus::Result<bool> {
-        let Some(code) = key.parse().ok().and_then(qt_key) else { return Ok(false) };
-        let (sequence, name) = ((vec![code, 0, 0, 0],), format!("{} {key}", self.name));
-        if !self.call("globalShortcutAvailable", &(&sequence, ""))?.body().deserialize::<bool>()? {
-            return Ok(false);
-        }
+    /// Gives whether it was borrowed, or `None` if something else keeps it.
+    pub fn grab(&self, key: &str, may_borrow: bool) -> zbus::Result<Option<bool>> {
+        let Some(sequence) = sequence_of(key) else { return Ok(None) };
+        let holder: Vec<String> = self.call("actionList", &(&sequence,))?.body().deserialize()?;
+        let name = match &holder[..] {
+            [component, action, ..] if may_borrow && component != NAME => {
+                format!("{} {key}|{component}|{action}", self.name)
+            }
+            [] => format!("{} {key}", self.name),
+            _ => return Ok(None),
+        };
         let action = vec![NAME, &name, "Deskhand", "Set in config.toml"];
         self.call("doRegister", &(&action,))?;
-        let given: Vec<(Vec<i32>,)> = self
+        self.lend(&name, true)?;
+        let given: Vec<Sequence> = self
             .call("setShortcutKeys", &(&action, vec![&sequence], PRESENT_AS_GIVEN))?
             .body()
             .deserialize()?;
-        Ok(given.contains(&sequence) || self.ungrab(key).map(|_| false)?)
+        match given.contains(&sequence) {
+            true => Ok(Some(!holder.is_empty())),
+            false => self.remove(&name).map(|()| None),
+        }
     }
 
-    pub fn ungrab(&self, key: &str) -> zbus::Result<bool> {
-        self.call("unregister", &(NAME, format!("{} {key}", self.name)))?.body().deserialize()
+    pub fn ungrab(&self, key: &str) -> zbus::Result<()> {
+        self.names_in(NAME)?
+            .iter()
+            .filter(|it| self.key_in(it) == Some(key))
+            .try_for_each(|it| self.remove(it))
+    }
+
+    fn key_in<'a>(&self, name: &'a str) -> Option<&'a str> {
+        name.strip_prefix(&self.name)?.strip_prefix(' ')?.split('|').next()
+    }
+
+    fn remove(&self, name: &str) -> zbus::Result<()> {
+        self.call("unregister", &(NAME, name))?;
+        self.lend(name, false)
+    }
+
+    /// Takes the key from the action that `name` tells of, or gives it back.
+    fn lend(&self, name: &str, is_lent: bool) -> zbus::Result<()> {
+        let parts = Vec::from_iter(name.split_once(' ').map_or("", |it| it.1).splitn(3, '|'));
+        let (&[_, component, action], Some(sequence)) = (&parts[..], sequence_of(parts[0])) else {
+            return Ok(());
+        };
+        let holder = vec![component, action, "", ""];
+        let mut keys: Vec<Sequence> =
+            self.call("shortcutKeys", &(&holder,))?.body().deserialize()?;
+        keys.retain(|it| *it != sequence && it.0.iter().any(|code| *code != 0));
+        keys.splice(..0, (!is_lent).then_some(sequence));
+        self.call("setForeignShortcutKeys", &(&holder, keys)).map(drop)
+    }
+
+    fn names_in(&self, component: &str) -> zbus::Result<Vec<String>> {
+        let path: OwnedObjectPath = self.call("getComponent", &component)?.body().deserialize()?;
+        call(&self.bus, (SERVICE, &path, COMPONENT), "shortcutNames", &())?.body().deserialize()
     }
 
     /// The chord, if the signal is about one of ours.
-    pub fn pressed(&self, signal: &Message) -> Option<String> {
+    pub fn key_of(&self, signal: &Message) -> Option<String> {
         let header = signal.header();
         let (_, name, _): (String, String, i64) = signal.body().deserialize().ok()?;
-        let is_genuine =
-            header.member()? == PRESSED && Some(header.sender()?.as_str()) == self.owner.as_deref();
-        Some(name.strip_prefix(&self.name)?.strip_prefix(' ').filter(|_| is_genuine)?.into())
+        let is_genuine = Some(header.sender()?.as_str()) == self.owner.as_deref();
+        Some(self.key_in(&name).filter(|_| is_genuine)?.into())
     }
 
     /// Has the script ask for its orders.
@@ -144,19 +192,14 @@ impl Shortcuts {
                     !maker.strip_prefix(&self.prefix).is_some_and(is_there)
                 }
         };
-        for component in [NAME, "kwin"] {
-            let names = self.call("getComponent", &component).and_then(|reply| {
-                let path: OwnedObjectPath = reply.body().deserialize()?;
-                call(&self.bus, (SERVICE, &path, COMPONENT), "shortcutNames", &())?
-                    .body()
-                    .deserialize::<Vec<String>>()
-            });
-            for name in names.into_iter().flatten().filter(is_left_over) {
-                if component != NAME {
-                    let _was_not_loaded = call(&self.bus, SCRIPTING, "unloadScript", &name);
-                }
-                let _is_gone_already = self.call("unregister", &(component, &name));
-            }
+        let left_in =
+            |component| self.names_in(component).into_iter().flatten().filter(&is_left_over);
+        for name in left_in(NAME) {
+            let _is_gone_already = self.remove(&name);
+        }
+        for name in left_in("kwin") {
+            let _was_not_loaded = call(&self.bus, SCRIPTING, "unloadScript", &name);
+            let _is_gone_already = self.call("unregister", &("kwin", &name));
         }
     }
 }

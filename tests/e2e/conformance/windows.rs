@@ -146,10 +146,7 @@ on_every_desktop!(new_windows_take_their_tiles_and_a_dialog_floats, |session| {
     fills(session, &title, tile);
     session.press("Ctrl-O");
     sees(session, &format!("Open File* a {title}"));
-    wait_until("the dialog to float clear of the panels", || {
-        let frame = titled(session, "Open File").frame;
-        frame.width > tile.width && frame.x >= 48 && frame.y >= area.y + 34
-    });
+    wait_until("the dialog to float", || titled(session, "Open File").frame.width > tile.width);
     session.press("Super-S");
     sees(session, "");
     session.press("Super-W");

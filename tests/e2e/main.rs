@@ -4,6 +4,7 @@ mod answers;
 mod appearance;
 mod apps;
 mod assistive;
+mod automation;
 mod bad_input;
 mod calculator;
 mod clipboard;
@@ -19,10 +20,12 @@ mod hotkeys;
 mod keys;
 mod layering;
 mod links;
+mod mcp;
 mod palette;
 mod placing;
 mod pointer;
 mod quicklinks;
+mod script;
 mod snippets;
 mod spatial;
 mod system;
@@ -109,4 +112,33 @@ fn assert_near(found: Rect, (x, y, width, height): (i32, i32, u32, u32)) {
     let misses = [found.x.abs_diff(x), found.y.abs_diff(y)];
     let misses = [misses, [found.width.abs_diff(width), found.height.abs_diff(height)]].concat();
     assert!(misses.iter().all(|miss| *miss <= 4), "{found:?} is not {width}x{height} at {x},{y}");
+}
+
+fn chromium(session: &Session, page: &str) -> deskhand_harness::Process {
+    let mut command = session.command("chromium");
+    command.args([
+        "--no-sandbox",
+        "--no-first-run",
+        "--disable-gpu",
+        "--password-store=basic",
+        "--force-renderer-accessibility",
+    ]);
+    // It is to reach nothing but its page.
+    command.args([
+        "--disable-background-networking",
+        "--no-proxy-server",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ]);
+    command.arg(if is_x11(session) { "--ozone-platform=x11" } else { "--ozone-platform=wayland" });
+    command.env("ACCESSIBILITY_ENABLED", "1");
+    session.spawn("chromium", command.arg(page))
+}
+
+/// For a person to look at, if `DESKHAND_PICTURES` names a folder.
+fn keep_picture(session: &Session, name: &str) {
+    if let Some(folder) = std::env::var_os("DESKHAND_PICTURES") {
+        session.screenshot().save(
+            std::path::Path::new(&folder).join(format!("{name}-{:?}.png", session.desktop())),
+        );
+    }
 }

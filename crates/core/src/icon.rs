@@ -16,6 +16,8 @@ pub enum Icon {
     /// The first letter of the row's title on a tile, as a [`Themed`](Self::Themed) icon that
     /// cannot be found is drawn too.
     Initial,
+    /// An emoji, or a letter or two.
+    Text(Rc<str>),
     /// A swatch of red, green, blue and alpha.
     Color([u8; 4]),
     /// A screen on a tile, with a part of it filled: its left, top, width and height, from 0 to 1.

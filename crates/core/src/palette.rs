@@ -53,8 +53,8 @@ pub trait Palette {
     /// Shows a short message that takes no focus and replaces the last.
     fn notify(&self, notice: Notice);
 
-    /// Keeps a panel on screen that takes no focus, until it is replaced.
-    fn set_banner(&self, banner: Option<Banner>);
+    /// Keeps a panel on screen that takes no focus, until `owner` replaces it. All owners share one.
+    fn set_banner(&self, owner: &'static str, banner: Option<Banner>);
 
     /// What is on screen, as `palette.state` returns it.
     fn state(&self) -> serde_json::Value;
@@ -90,7 +90,7 @@ pub struct Question {
     pub default: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Banner {
     /// One for each thing that is going on.
     pub headings: Vec<Heading>,

@@ -50,6 +50,15 @@ impl Paths {
         self.config.join("config.toml")
     }
 
+    pub fn script_file(&self) -> PathBuf {
+        self.config.join("config.py")
+    }
+
+    /// The modules that the script can import.
+    pub fn script_extensions(&self) -> PathBuf {
+        self.config.join("extensions")
+    }
+
     pub fn log_file(&self) -> PathBuf {
         self.state.join("deskhand.log")
     }

@@ -126,7 +126,11 @@ impl TestHost {
     pub fn call(&self, id: &str, args: Args, yes: bool) -> Result<Value> {
         let (items, _streamed) = async_channel::unbounded();
         let (_connection, connected) = async_channel::bounded(1);
-        self.run(id, args, Caller::Client(Client { yes, folder: None, items, connected }))
+        self.run(
+            id,
+            args,
+            Caller::Client(Client { yes, is_agent: false, folder: None, items, connected }),
+        )
     }
 
     #[track_caller]
@@ -227,7 +231,7 @@ impl Palette for RecordedPalette {
         self.notices.borrow_mut().push(notice);
     }
 
-    fn set_banner(&self, _: Option<Banner>) {}
+    fn set_banner(&self, _: &'static str, _: Option<Banner>) {}
 
     fn state(&self) -> Value {
         Value::Null

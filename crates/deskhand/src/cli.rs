@@ -104,6 +104,12 @@ pub enum Subcommand {
     /// Try out key bindings
     #[command(subcommand)]
     Keys(KeysSubcommand),
+    /// Serve an agent over MCP, on standard input and output
+    Mcp {
+        /// Only list the tools
+        #[arg(long)]
+        tools: bool,
+    },
     /// Give keys and windows back: pause remapping and spatial mode, and end a daemon that hangs
     Recover,
     /// Install what the desktop needs, start at login, and allow key remapping on Wayland
@@ -123,7 +129,7 @@ pub enum Subcommand {
 pub enum KeysSubcommand {
     /// Read events such as `+A 200ms -A` from standard input, and print what an app would get
     Simulate {
-        /// Your own config, if left out
+        /// A .toml or a .py; your own config.toml and config.py, if left out
         #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
         config: Option<PathBuf>,
         /// The app that has the focus

@@ -130,6 +130,10 @@ pub fn run(id: &str, arguments: Vec<(String, String)>, json: bool, yes: bool) ->
     }
 }
 
+pub fn call_tool(args: Args) -> Result<Value> {
+    connect()?.impatient(3 * PATIENCE).call(&request(deskhand_mcp::CALL, args), |_| Ok(()))
+}
+
 pub fn events() -> Result<()> {
     connect()?.call(&request(builtin::STREAM_EVENTS, Args::default()), print).map(drop)
 }

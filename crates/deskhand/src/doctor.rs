@@ -43,6 +43,7 @@ pub async fn of_daemon(host: &Host, has_watchdog: bool) -> Vec<Finding> {
     findings.extend(hotkeys.key_of(TOGGLE).map(|key| Finding::works("Hotkey", key.to_string())));
     findings.extend(hotkeys.refused());
     findings.extend(deskhand_keys::diagnose(host));
+    findings.extend(deskhand_script::diagnose(host).await);
     findings.extend(deskhand_clipboard::diagnose(host));
     findings.extend(deskhand_snippets::diagnose(host));
     findings.extend(deskhand_files::diagnose(host));

@@ -16,10 +16,24 @@ use crate::{
 const LONGEST_LINE: u64 = 16 << 20;
 
 pub fn simulate(file: Option<PathBuf>, app: Option<&str>, shows_times: bool) -> Result<()> {
-    let file = file.map_or_else(|| Paths::from_environment().map(|it| it.config_file()), Ok)?;
-    let (keymap, problems) = Keymap::of_file(&Config::new(FEATURES), &file)?;
+    let (paths, config) = (Paths::from_environment()?, Config::new(FEATURES));
+    let (toml, python) = match file {
+        Some(file) if file.extension().is_some_and(|it| it == "py") => (None, Some(file)),
+        Some(file) => (Some(file), None),
+        None => {
+            let python = Some(paths.script_file()).filter(|it| it.exists());
+            (Some(paths.config_file()).filter(|it| it.exists() || python.is_none()), python)
+        }
+    };
+    let (keymap, problems) =
+        toml.map(|file| Keymap::of_file(&config, &file)).transpose()?.unwrap_or_default();
     problems.iter().for_each(print_to_stderr);
     let mut simulation = Simulation::new(&keymap.rules, &keymap.ignored_devices, app, shows_times);
+    if let Some(file) = python {
+        let (rules, script) =
+            deskhand_script::simulated(&paths, &config, &file, |text| print_to_stderr(text))?;
+        simulation = simulation.with_script(rules, script);
+    }
     let (mut input, mut line) = (io::stdin().lock(), String::new());
     loop {
         line.clear();

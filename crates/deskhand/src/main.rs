@@ -45,6 +45,9 @@ const FEATURES: &[Feature] = &[
     deskhand_placing::FEATURE,
     deskhand_spatial::SWITCH,
     deskhand_spatial::MODE,
+    deskhand_automation::FEATURE,
+    deskhand_script::FEATURE,
+    deskhand_mcp::FEATURE,
 ];
 
 fn main() -> ExitCode {
@@ -75,6 +78,10 @@ fn run(subcommand: Option<Subcommand>) -> Result<ExitCode> {
         Some(Subcommand::Keys(KeysSubcommand::Simulate { config, app, times })) => {
             keys::simulate(config, app.as_deref(), times)?
         }
+        Some(Subcommand::Mcp { tools: false }) => deskhand_mcp::serve(client::call_tool)?,
+        Some(Subcommand::Mcp { tools: true }) => deskhand_mcp::TOOLS
+            .iter()
+            .try_for_each(|it| print(format!("{}\t{}", it.name, it.description)))?,
         Some(Subcommand::Recover) => recover::run()?,
         Some(Subcommand::Setup(options)) => setup::run(options)?,
         Some(Subcommand::Completions { shell }) => {
@@ -122,6 +129,8 @@ mod tests {
         include_str!("../../../docs/system.md"),
         include_str!("../../../docs/keys.md"),
         include_str!("../../../docs/windows.md"),
+        include_str!("../../../docs/python.md"),
+        include_str!("../../../docs/automation.md"),
         include_str!("../../../docs/spatial.md")
     );
 

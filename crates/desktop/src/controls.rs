@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use crate::Window;
+use crate::{ControlTree, Error, Result, Window};
 
 /// Other programs' controls, as they describe them to screen readers.
 pub trait Controls: Send + Sync {
@@ -11,6 +11,10 @@ pub trait Controls: Send + Sync {
     /// Whether a program in any of this terminal's tabs is reading a line that is not shown. It blocks.
     fn asks_for_password(&self, _terminal: &Window) -> bool {
         false
+    }
+
+    fn tree(&self) -> Result<&dyn ControlTree> {
+        Err(Error::Unsupported("This desktop does not describe other programs' controls".into()))
     }
 }
 

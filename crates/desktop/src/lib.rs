@@ -10,6 +10,7 @@ mod applications;
 mod arranging;
 mod chord;
 mod clipboard;
+mod control_tree;
 mod controls;
 mod files;
 mod geometry;
@@ -33,6 +34,7 @@ pub use applications::*;
 pub use arranging::*;
 pub use chord::*;
 pub use clipboard::*;
+pub use control_tree::*;
 pub use controls::*;
 pub use files::*;
 pub use geometry::*;
@@ -150,6 +152,10 @@ pub enum Error {
     ChordTaken(Chord),
     #[error("That window has closed")]
     WindowGone,
+    #[error("That control is gone. Look for it again")]
+    ControlGone,
+    #[error("The app does not answer. Try again when it does")]
+    Unresponsive,
     #[error("Something else was copied meanwhile")]
     ClipboardChanged,
     /// With the limit, in bytes.

@@ -203,6 +203,15 @@ pub enum Button {
     Middle,
 }
 
+impl Button {
+    pub const NAMES: [(&str, Self); 3] =
+        [("left", Self::Primary), ("right", Self::Secondary), ("middle", Self::Middle)];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES.into_iter().find(|it| it.0.eq_ignore_ascii_case(name)).map(|it| it.1)
+    }
+}
+
 /// Positive is towards the end of a list.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scroll {

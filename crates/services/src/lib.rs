@@ -15,15 +15,19 @@ mod placement;
 mod rasteriser;
 pub mod recognize;
 pub mod templates;
+mod window_query;
 pub mod words;
 
 pub use app_index::AppIndex;
 pub use app_list::AppList;
 pub use attendance::Attendance;
-pub use delivery::{Delivery, PasteKeys, Target};
+pub use delivery::{Delivery, PasteKeys, Target, tap};
 pub use icons::{Icons, Pack, digest};
-pub use key_stream::{KeyStream, Listener, RunningEngine, Turn};
-pub use pasteboard::Pasteboard;
+pub use key_stream::{
+    KeyScript, KeyStream, Listener, RunningEngine, ScriptDeed, ScriptRules, SimulatedScript, Turn,
+};
+pub use pasteboard::{Pasteboard, Saved};
 pub use pictures::Pictures;
 pub use placement::{Placement, RoomOrder, Tiler, has_parking_record, recover_windows};
 pub use rasteriser::{RASTERISER_ARGUMENT, Rasteriser, serve_as_rasteriser};
+pub use window_query::WindowQuery;

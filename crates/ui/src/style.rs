@@ -39,6 +39,7 @@ impl Style<'_> {
                 slot.push(tile(drawing.unicode()).push(symbol(*drawing, part(14.0), Color::WHITE)))
             }
             Icon::Plain(drawing) => slot.push(symbol(*drawing, part(16.0), self.theme.secondary())),
+            Icon::Text(text) => slot.push(label(text, part(16.0), self.theme.text())),
             Icon::Initial => slot.push(initial()),
             &Icon::Color([red, green, blue, alpha]) => {
                 let (color, side) =

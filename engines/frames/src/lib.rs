@@ -5,10 +5,12 @@
 mod anchored;
 mod history;
 mod moves;
+mod push;
 pub mod rooms;
 mod stage;
 
 pub use anchored::{Anchored, Extent, Position, nearest_pairs};
 pub use history::{Cycle, History};
 pub use moves::{Aim, Move, Side};
+pub use push::Push;
 pub use stage::{Stage, Tile, distance};

@@ -1,6 +1,6 @@
 //! When a table applies.
 
-use deskhand_desktop::{BadChord, Device, Focus};
+use deskhand_desktop::{BadChord, Device, Focus, PathPart};
 
 use crate::notation::bad;
 
@@ -10,45 +10,77 @@ pub struct Situation {
     pub focus: Option<Focus>,
     /// Whether the input method converts keys; `None` if there is none, or it does not tell.
     pub ime: Option<bool>,
+    /// From below the window down to the one that has the keyboard, as far as they are known.
+    pub controls: Vec<PathPart>,
+    /// The script's own conditions that hold.
+    pub verdicts: Vec<u32>,
+    /// The script has something running, which Esc is to cancel.
+    pub is_cancellable: bool,
 }
+
+/// What Windows and macOS call some roles, each with or without `AX` before it.
+const ROLE_NAMES: [(&str, &str); 4] =
+    [("Button", "PushButton"), ("Edit", "Entry"), ("TextField", "Entry"), ("TextArea", "Entry")];
 
 /// All that is given must hold.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Condition {
     pub app: Option<Glob>,
     pub not_app: Option<Glob>,
+    pub class: Option<Glob>,
     pub title: Option<Glob>,
     pub path: Option<Glob>,
     pub ime: Option<bool>,
+    pub verdict: Option<u32>,
     /// This one is asked for each key, and the others when the situation changes.
     pub device: Option<Glob>,
 }
 
 impl Condition {
-    pub fn holds(&self, Situation { focus, ime }: &Situation) -> bool {
+    pub fn holds(&self, Situation { focus, ime, controls, verdicts, .. }: &Situation) -> bool {
         let of_focus = |glob: &Option<Glob>, test: fn(&Glob, &Focus) -> bool| {
             glob.as_ref().is_none_or(|glob| focus.as_ref().is_some_and(|it| test(glob, it)))
         };
-        let is_anywhere = self.path.as_ref().is_some_and(|glob| glob.text == "*");
+        let is_on_path =
+            |glob: &Glob| focus.as_ref().is_some_and(|it| glob.matches_path(it, controls));
         self.ime.is_none_or(|wanted| *ime == Some(wanted))
             && of_focus(&self.app, Glob::matches_app)
             && of_focus(&self.not_app, |glob, focus| !glob.matches_app(focus))
+            && of_focus(&self.class, |glob, focus| {
+                focus.names.first().is_some_and(|it| glob.matches(it))
+            })
+            && self.verdict.is_none_or(|it| verdicts.contains(&it))
             && of_focus(&self.title, |glob, focus| glob.matches(&focus.title))
-            && (is_anywhere || of_focus(&self.path, |glob, it| glob.matches(&focus_path(it))))
+            && (!self.reads_controls() || self.path.as_ref().is_some_and(is_on_path))
     }
 
     pub fn reads_titles(&self) -> bool {
-        self.title.is_some() || self.path.as_ref().is_some_and(|glob| glob.text != "*")
+        self.title.is_some() || self.verdict.is_some() || self.reads_controls()
+    }
+
+    pub fn reads_controls(&self) -> bool {
+        self.path.as_ref().is_some_and(|glob| glob.text != "*")
     }
 }
 
 /// As `path` sees it.
-pub fn focus_path(focus: &Focus) -> String {
+pub fn focus_path(focus: &Focus, controls: &[PathPart]) -> String {
+    path_of(focus, controls.iter().map(|it| (it.role.as_str(), it.name.as_str())))
+}
+
+fn path_of<'a>(focus: &'a Focus, controls: impl Iterator<Item = (&'a str, &'a str)>) -> String {
     let tame = |name: &str| {
-        name.replace(['(', '['], "<").replace([')', ']'], ">").replace(['/', '*', '?', ':'], "-")
+        let name = name.replace(['(', '['], "<").replace([')', ']'], ">");
+        name.replace(['/', '*', '?', ':'], "-").replace(['\n', '\t'], " ")
     };
     let app = focus.names.first().map_or("", String::as_str);
-    format!("/Application({})/Window({})", tame(app), tame(&focus.title))
+    let parts = [("Application", app), ("Window", &focus.title)].into_iter().chain(controls);
+    parts.map(|(role, name)| format!("/{role}({})", tame(name))).collect()
+}
+
+/// Toolkits differ in what they call a field.
+fn as_field(role: &str, is_editable: bool) -> &str {
+    if is_editable && matches!(role, "Text" | "PasswordText") { "Entry" } else { role }
 }
 
 /// Matches a whole text, with `*`, `?` and `[]`.
@@ -70,8 +102,25 @@ impl Glob {
         Self::of_alternatives(text, without_exe)
     }
 
-    pub fn exact(text: &str) -> Result<Self, BadChord> {
-        Ok(Self { text: text.into(), alternatives: vec![pattern(text)?], ignores_case: false })
+    /// A loose one that also knows the names that roles have on Windows and macOS.
+    pub fn of_roles(text: &str) -> Result<Self, BadChord> {
+        let lower = text.to_lowercase();
+        let written = lower.split('|').map(|it| it.trim().strip_prefix("ax").unwrap_or(it.trim()));
+        let both = written.flat_map(|name| {
+            let mut names = ROLE_NAMES.into_iter().chain([("Window", "Frame")]);
+            [name]
+                .into_iter()
+                .chain(names.find(|it| it.0.eq_ignore_ascii_case(name)).map(|it| it.1))
+        });
+        Ok(Self { text: text.into(), ..Self::loose(&Vec::from_iter(both).join("|"))? })
+    }
+
+    /// It heeds case, and knows those names too.
+    pub fn of_path(text: &str) -> Result<Self, BadChord> {
+        let ours = ROLE_NAMES.iter().fold(text.replace("/AX", "/"), |text, (theirs, ours)| {
+            text.replace(&format!("/{theirs}("), &format!("/{ours}("))
+        });
+        Ok(Self { text: text.into(), alternatives: vec![pattern(&ours)?], ignores_case: false })
     }
 
     fn of_alternatives(text: &str, tidy: fn(&str) -> &str) -> Result<Self, BadChord> {
@@ -89,7 +138,20 @@ impl Glob {
         focus.names.iter().any(|name| self.matches(without_exe(&name.to_lowercase())))
     }
 
-    fn matches(&self, text: &str) -> bool {
+    pub fn matches_role(&self, role: &str, is_editable: bool) -> bool {
+        self.matches(role) || self.matches(as_field(role, is_editable))
+    }
+
+    /// One that ends at the window holds anywhere in it.
+    fn matches_path(&self, focus: &Focus, controls: &[PathPart]) -> bool {
+        let with_fields =
+            controls.iter().map(|it| (as_field(&it.role, it.is_editable), it.name.as_str()));
+        [focus_path(focus, &[]), focus_path(focus, controls), path_of(focus, with_fields)]
+            .iter()
+            .any(|it| self.matches(it))
+    }
+
+    pub fn matches(&self, text: &str) -> bool {
         let text = if self.ignores_case { text.to_lowercase() } else { text.into() };
         self.alternatives.iter().any(|pattern| pattern.matches(&text))
     }

@@ -21,10 +21,10 @@ mod player;
 mod rules;
 
 pub use condition::{Condition, Glob, Situation, focus_path};
-pub use engine::{Engine, Mode};
+pub use engine::{Callback, Engine, Mode, Stroke};
 pub use keywords::{Found, Keywords};
 pub use modifiers::{Held, Pattern};
-pub use notation::{Edge, Expression, KeyName, Trigger, name_of_place};
+pub use notation::{Edge, Expression, KeyName, Trigger, name_of_place, virtual_key_of};
 pub use places::Places;
 pub use player::{ANSWER_PATIENCE, News, Occasion, Sink};
 pub use rules::*;

@@ -2,10 +2,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use deskhand_desktop::{Button, KeyCode};
+use deskhand_desktop::{BadChord, Button, KeyCode, Output};
 use serde_json::{Map, Value};
 
-use crate::{Condition, Edge, Held, KeyName, Trigger};
+use crate::{Condition, Edge, Expression, Held, KeyName, Trigger, notation::bad};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rules {
@@ -121,11 +121,25 @@ pub enum Step {
     Release(KeyName),
     Text(Arc<str>),
     Wait(Duration),
-    Button { button: Button, down: bool },
-    Move { right: i32, down: i32 },
-    Scroll { right: i32, up: i32 },
-    Request { request: Arc<Request>, repeats: bool },
+    Button {
+        button: Button,
+        down: bool,
+    },
+    Move {
+        right: i32,
+        down: i32,
+    },
+    Scroll {
+        right: i32,
+        up: i32,
+    },
+    Request {
+        request: Arc<Request>,
+        repeats: bool,
+    },
     Control(Control),
+    /// One of a script's functions. Nothing waits for it.
+    Call(u32),
 }
 
 /// Something for the rest of the program to do. Later output waits a moment for its answer.
@@ -169,6 +183,45 @@ impl Control {
 }
 
 impl Step {
+    pub fn request(request: Request, repeats: bool) -> Self {
+        Self::Request { request: request.into(), repeats }
+    }
+
+    pub fn command(id: &str, args: Map<String, Value>, repeats: bool) -> Self {
+        let request = || Self::request(Request::Command { id: id.into(), args }, repeats);
+        Control::of_command(id).map_or_else(request, Self::Control)
+    }
+
+    pub fn of_key(Expression { edge, modifiers, key }: Expression) -> Result<Self, BadChord> {
+        let modifiers = modifiers.keys();
+        Ok(match (edge, key) {
+            (None, KeyName::KANA | KeyName::EISU) if modifiers.is_empty() => {
+                Self::request(Request::SwitchIme(key == KeyName::KANA), false)
+            }
+            (None, _) => Self::Tap(modifiers, key),
+            (Some(Edge::Press), _) => Self::Press(modifiers, key),
+            (Some(Edge::Release), _) => Self::Release(key),
+            _ => return bad("`O-` and `Double-` cannot be sent", "write the key without it"),
+        })
+    }
+
+    pub fn of_text(text: &str) -> Result<Self, BadChord> {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        match text.chars().find(|it| it.is_control() && !matches!(it, '\n' | '\t')) {
+            Some(control) => bad(
+                format!("the text has the control character {control:?}"),
+                "remove it, and add its key as a step of its own",
+            ),
+            None => Ok(Self::Text(text.into())),
+        }
+    }
+
+    /// In notches.
+    pub fn scroll(right: f64, up: f64) -> Self {
+        let parts = |notches: f64| (notches * f64::from(Output::NOTCH)).round() as i32;
+        Self::Scroll { right: parts(right), up: parts(up) }
+    }
+
     pub(crate) fn repeats(&self) -> bool {
         const LOCKS: [KeyCode; 3] = [KeyCode::CAPS_LOCK, KeyCode::NUM_LOCK, KeyCode::SCROLL_LOCK];
         match self {
@@ -205,6 +258,28 @@ impl Rules {
 
     pub fn bindings(&self) -> impl Iterator<Item = &Binding> {
         self.tables.iter().flat_map(|table| &table.bindings)
+    }
+
+    /// Those of `later` win. It has no layers.
+    pub fn append(&mut self, later: &Self) {
+        let prefixes = self.tables.iter().filter_map(|table| match table.scope {
+            Scope::Prefix(prefix) => Some(prefix + 1),
+            _ => None,
+        });
+        let first_free = prefixes.max().unwrap_or(0);
+        for mut table in later.tables.iter().cloned() {
+            if let Scope::Prefix(prefix) = &mut table.scope {
+                *prefix += first_free;
+            }
+            for binding in &mut table.bindings {
+                if let Action::Prefix(prefix) = &mut binding.action {
+                    *prefix += first_free;
+                }
+            }
+            self.tables.push(table);
+        }
+        self.replacements.extend(&later.replacements);
+        self.modifiers.extend(&later.modifiers);
     }
 
     /// Whether every key would come out as it went in.

@@ -1,5 +1,6 @@
 //! Installed applications, each as the command `app.<id>`.
 
+mod by_name;
 mod launch;
 mod rows;
 
@@ -19,9 +20,10 @@ use serde::{Deserialize, Serialize};
 pub const FEATURE: Feature = Feature {
     settings: &[Declaration::of::<AppSettings>()],
     enabled: |config| config.get::<AppSettings>().enabled,
+    commands: by_name::commands,
     id_prefixes: &[PREFIX],
     start,
-    ..Feature::named("apps")
+    name: "apps",
 };
 
 const PREFIX: &str = "app.";
@@ -75,6 +77,7 @@ fn start(scope: &Scope) {
     scope.keep(index.changed.subscribe(register));
     scope.keep(icons.keep_ready(&index));
     scope.keep(icons);
+    scope.keep(scope.service::<by_name::Walk>());
     scope.provide(rows::AppRows::new(scope, index));
 }
 

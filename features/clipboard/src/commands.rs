@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use crate::{
     actions,
-    entry::{Entry, Kind},
+    entry::{Content, Entry, Kind},
     history::History,
     retention::Retention,
     screen::{HistoryScreen, TITLE},
@@ -51,6 +51,29 @@ pub fn all() -> Vec<Command> {
             .arg(query())
             .arg(Arg::optional("limit", "Limit", ArgType::Integer))
             .for_scripts(),
+        Command::new("clipboard.add", "Add to Clipboard History", Effects::CHANGES, async |call| {
+            let text = Content::Text { text: call.args.text("text").into(), html: Vec::new() };
+            let history = call.host.service::<History>();
+            Ok(!history.is_held_back()
+                && !history.record(vec![text], "Deskhand".into()).await.is_empty())
+        })
+        .arg(Arg::required("text", "Text", ArgType::Text))
+        .for_scripts(),
+        Command::new(
+            "clipboard.remove",
+            "Remove from Clipboard History",
+            Effects::READS_PRIVATE | Effects::CHANGES,
+            async |call| {
+                let ids = Vec::from_iter(call.args.integer("id"));
+                call.host
+                    .service::<History>()
+                    .change(move |store| store.delete(&ids, false))
+                    .await
+                    .map(drop)
+            },
+        )
+        .arg(Arg::required("id", "Entry", ArgType::Integer))
+        .for_scripts(),
         Command::new(EARLIER_COPY, "Earlier Copy", Effects::READS_PRIVATE, earlier)
             .arg(Arg::required("offset", "Copies ago", ArgType::Integer))
             .for_scripts(),
@@ -120,7 +143,7 @@ async fn earlier(call: Call) -> Result<String> {
         (clipboard.offered(Board::Clipboard).await?, history.content(newest.id).await?);
     let is_current = !offered.is_secret()
         && !offered.types.is_empty()
-        && (!matches!(newest, crate::entry::Content::Text { .. })
+        && (!matches!(newest, Content::Text { .. })
             || clipboard
                 .text(&offered, newest.text().len())
                 .await

@@ -89,6 +89,6 @@ impl Keys {
         // On X11 it would lie on top of the lock screen.
         let is_active = *self.state.borrow() == Some(State::Running(Mode::Active));
         let banner = (is_active && !headings.is_empty()).then_some(Banner { headings, entries });
-        self.host.palette().set_banner(banner);
+        self.host.palette().set_banner("keys", banner);
     }
 }

@@ -7,7 +7,7 @@ use deskhand_core::{
     palette::Notice,
     tasks::on_worker,
 };
-use deskhand_key_engine::{Control, Situation};
+use deskhand_key_engine::Control;
 use serde_json::{Value, to_value};
 
 use crate::{
@@ -127,7 +127,7 @@ async fn list(call: Call) -> Result<Value> {
     let keys = call.host.service::<Keys>();
     // Of the window that the user was in, rather than of the palette.
     let focus = call.host.desktop.display.remapping.context().focus;
-    let situation = Situation { focus, ime: keys.ime.get() };
+    let situation = keys.situation_with(focus, keys.controls());
     let tables = listing::list(&keys.keymap(), &situation, &call.host.config.lines());
     if matches!(call.caller, Caller::Client(_)) {
         return Ok(to_value(tables)?);

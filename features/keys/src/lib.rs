@@ -2,6 +2,7 @@
 
 mod banner;
 mod commands;
+mod inner_focus;
 mod inspector;
 mod key_thread;
 mod keymap;

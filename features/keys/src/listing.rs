@@ -22,6 +22,7 @@ pub struct ListedTable {
 pub struct ListedBinding {
     pub keys: String,
     pub action: String,
+    pub file: &'static str,
     pub line: Option<usize>,
     /// A later binding takes its key now.
     pub shadowed: bool,
@@ -40,10 +41,12 @@ pub fn list(keymap: &Keymap, situation: &Situation, lines: &Lines) -> Vec<Listed
         let bindings = own.map(|(at, _)| {
             let (id, origin) = (BindingId(id, at), keymap.origin(BindingId(id, at)));
             let mut strokes = std::iter::successors(Some(id), |id| keymap.parent(id.0));
+            let (file, line) = origin.file_and_line(lines);
             ListedBinding {
                 keys: keymap.keys_of(id),
                 action: origin.summary.clone(),
-                line: lines.of(&origin.path),
+                file,
+                line,
                 shadowed: strokes.any(|stroke| shadowed.contains(&stroke)),
             }
         });
@@ -83,15 +86,22 @@ fn shadowed(keymap: &Keymap, situation: &Situation) -> HashSet<BindingId> {
 
 fn conditions(keymap: &Keymap, id: TableId) -> Map<String, Value> {
     let table = keymap.rules.table(id);
-    let Condition { app, not_app, title, path, ime, device } = &table.condition;
+    let Condition { app, not_app, class, title, path, ime, verdict, device } = &table.condition;
     let layer = match table.scope {
         Scope::Layer(layer) => Some(("layer", keymap.rules.layers[layer as usize].clone().into())),
         _ => None,
     };
-    let globs =
-        [("app", app), ("not_app", not_app), ("title", title), ("path", path), ("device", device)];
+    let globs = [
+        ("app", app),
+        ("not_app", not_app),
+        ("class_name", class),
+        ("title", title),
+        ("path", path),
+        ("device", device),
+    ];
     let globs =
         globs.into_iter().filter_map(|(name, it)| Some((name, it.as_ref()?.text.clone().into())));
     let all = layer.into_iter().chain(globs).chain(ime.map(|on| ("ime", on.into())));
+    let all = all.chain(verdict.map(|_| ("custom_condition_func", true.into())));
     all.map(|(name, value): (&str, Value)| (name.into(), value)).collect()
 }

@@ -50,6 +50,10 @@ impl Keys {
                 self.host.palette().notify(Notice::neutral(text));
             }
             Report::News(News::Turn(ticket, occasion)) => self.take_turn(ticket, occasion),
+            Report::News(News::Call(callback)) => {
+                self.stream.script().iter().for_each(|it| it.call(callback, &self.situation()))
+            }
+            Report::News(News::Cancel) => self.stream.script().iter().for_each(|it| it.cancel()),
             Report::News(News::Overtaken(number)) => self.stream.inserted(number, None),
             Report::News(News::Warning(text)) => self.host.palette().notify(Notice::neutral(text)),
             Report::News(News::Event { .. } | News::Matched(..))
@@ -86,11 +90,15 @@ impl Keys {
         let host = self.host.clone();
         match request.clone() {
             Request::Command { id, args } => {
+                let was_visible = host.palette().is_visible();
                 self.host.perform(async move { host.run(&id, Args(args), Caller::Key).await });
                 yield_now().await;
                 self.follow_context();
+                // A panel of another feature's may have taken the keyboard instead.
                 let has_settled = |keys: &Self| {
-                    keys.context.borrow().palette_has_keyboard == keys.host.palette().is_visible()
+                    let is_visible = keys.host.palette().is_visible();
+                    keys.context.borrow().palette_has_keyboard == is_visible
+                        || !is_visible && !was_visible
                 };
                 self.until(ANSWER_PATIENCE, has_settled).await;
             }

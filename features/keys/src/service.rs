@@ -9,14 +9,15 @@ use std::{
 };
 
 use deskhand_core::{Host, Registration, Service, Signal, hotkeys::Hotkeys, tasks::Task};
-use deskhand_desktop::{Device, Focus, Hold, Interest, KeyContext, Presence, Wishes};
-use deskhand_key_engine::{Control, Mode, Places, Situation};
-use deskhand_services::{Attendance, KeyStream};
+use deskhand_desktop::{Device, Focus, Hold, Interest, KeyContext, PathPart, Presence, Wishes};
+use deskhand_key_engine::{Control, Mode, Places, Rules, Situation};
+use deskhand_services::{Attendance, KeyStream, ScriptRules};
 use futures_lite::FutureExt;
 
 use crate::{
     KeySettings, Keymap,
     banner::Goings,
+    inner_focus::InnerFocus,
     key_thread::{KeyThread, Order, State},
     stream::Listening,
     trace::Tracer,
@@ -38,6 +39,10 @@ pub struct Keys {
     pub devices: RefCell<Vec<(Device, Hold)>>,
     pub context: RefCell<KeyContext>,
     pub ime: Cell<Option<bool>>,
+    /// Those that the keymap has in it.
+    script_rules: RefCell<Option<Rc<ScriptRules>>>,
+    /// While a table or the script goes by them.
+    pub inner_focus: RefCell<Option<InnerFocus>>,
     /// We have switched it off for a text.
     pub is_ime_suspended: Cell<bool>,
     /// A macro keeps the engine on even with nothing bound.
@@ -50,7 +55,7 @@ pub struct Keys {
     pub catching_up: Cell<(u32, u32)>,
     /// Any of the above.
     pub changed: Signal,
-    _subscriptions: [Registration; 5],
+    _subscriptions: [Registration; 6],
 }
 
 struct Running {
@@ -78,6 +83,8 @@ impl Service for Keys {
                 devices: RefCell::default(),
                 context: RefCell::default(),
                 ime: Cell::new(None),
+                script_rules: RefCell::default(),
+                inner_focus: RefCell::default(),
                 is_ime_suspended: Cell::new(false),
                 has_macro: Cell::new(false),
                 is_paused: Cell::new(false),
@@ -88,6 +95,7 @@ impl Service for Keys {
                 _subscriptions: [
                     on(&host.config.changed, Self::reload),
                     on(&stream.listener_changed, Self::follow_listeners_coming_and_going),
+                    on(&stream.script_changed, Self::follow_script),
                     on(&host.key_context_changed, Self::follow_context),
                     on(&host.palette_shown, |keys| keys.order(Order::PaletteOpened)),
                     on(&host.ending, |keys| drop(keys.running.take())),
@@ -138,7 +146,30 @@ impl Keys {
     }
 
     fn reload(&self) {
+        self.read_keymap(Order::Configure);
+    }
+
+    fn follow_script(&self) {
+        let rules = self.stream.script().and_then(|script| script.rules());
+        if self.script_rules.replace(rules.clone()).as_ref().map(Rc::as_ptr)
+            != rules.as_ref().map(Rc::as_ptr)
+        {
+            self.read_keymap(Order::Edit);
+        }
+        self.switch();
+        self.follow_context();
+    }
+
+    fn read_keymap(&self, order: fn(Arc<Rules>, Wishes) -> Order) {
         let (mut keymap, before) = (Keymap::of(&self.host.config), self.keymap());
+        if let Some(script) = self
+            .script_rules
+            .borrow()
+            .as_ref()
+            .filter(|_| self.host.config.get::<KeySettings>().enabled)
+        {
+            keymap = keymap.with_script(script);
+        }
         // Most edits of the config are about something else, and must not release the user's keys.
         let is_same =
             keymap.rules == before.rules && keymap.ignored_devices == before.ignored_devices;
@@ -147,7 +178,7 @@ impl Keys {
         }
         self.keymap.replace(keymap.into());
         if !is_same {
-            self.configure();
+            self.configure(order);
         }
         self.switch();
     }
@@ -166,6 +197,7 @@ impl Keys {
         let has_use = !self.keymap().rules.is_inert()
             || self.has_macro.get()
             || self.stream.has_listener()
+            || self.stream.script().is_some_and(|script| script.is_busy())
             || self.tracer.borrow().is_inspecting();
         if !is_enabled || !has_use {
             if self.running.take().is_some() {
@@ -173,6 +205,7 @@ impl Keys {
             }
             self.has_macro.set(false);
             self.goings.take();
+            self.inner_focus.take();
             self.devices.take();
             self.set_state(None);
         } else if self.running.borrow().is_none() {
@@ -183,7 +216,7 @@ impl Keys {
                     self.context.take();
                     self.listening.take();
                     self.set_paused(self.is_paused.get());
-                    self.configure();
+                    self.configure(Order::Configure);
                     self.order(Order::Trace(self.tracer.borrow().is_wanted()));
                 }
                 Err(error) => self.set_state(Some(State::Unavailable(error.message))),
@@ -231,12 +264,12 @@ impl Keys {
         Ok(Running { thread, attendance, _following, _tasks: [hearing, ime] })
     }
 
-    fn configure(&self) {
+    fn configure(&self, order: fn(Arc<Rules>, Wishes) -> Order) {
         if self.running.borrow().is_none() {
             return;
         }
         let keymap = self.keymap();
-        self.order(Order::Configure(keymap.rules.clone(), self.wishes()));
+        self.order(order(keymap.rules.clone(), self.wishes()));
         let reads_titles = keymap.rules.tables.iter().any(|table| table.condition.reads_titles());
         let interest = if reads_titles { Interest::ContextAndTitles } else { Interest::Context };
         self.host.desktop.display.remapping.follow(interest);
@@ -260,6 +293,7 @@ impl Keys {
         let screen = if context.looks_locked { Presence::Locked } else { Presence::Here };
         self.order(Order::Layout(context.layout.clone()));
         self.context.replace(context);
+        self.follow_inner_focus();
         self.order(Order::Situation(self.situation()));
         self.order(Order::Presence(login.max(screen)));
         self.follow_listener();
@@ -271,7 +305,22 @@ impl Keys {
         // Keyhac's configs know its own chooser by that app's name.
         let palette =
             || Focus { names: vec!["deskhand".into(), "Keyhac".into()], title: "Chooser".into() };
-        let focus = context.palette_has_keyboard.then(palette).or_else(|| context.focus.clone());
-        Situation { focus, ime: self.ime.get() }
+        match context.palette_has_keyboard {
+            true => Situation {
+                is_cancellable: false,
+                ..self.situation_with(Some(palette()), Vec::new())
+            },
+            false => self.situation_with(context.focus.clone(), self.controls()),
+        }
+    }
+
+    pub fn situation_with(&self, focus: Option<Focus>, controls: Vec<PathPart>) -> Situation {
+        let mut situation =
+            Situation { focus, controls, ime: self.ime.get(), ..Situation::default() };
+        if let Some(script) = self.stream.script() {
+            (situation.verdicts, situation.is_cancellable) =
+                (script.verdicts(&situation), script.is_busy());
+        }
+        situation
     }
 }

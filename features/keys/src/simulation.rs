@@ -5,8 +5,10 @@ use std::{fmt::Write, sync::Arc, time::Duration};
 use deskhand_core::{Error, Result};
 use deskhand_desktop::{Device, DeviceId, Focus, Motion, Output, TextRoute};
 use deskhand_key_engine::{
-    Engine, Glob, KeyName, Mode, News, Places, Request, Rules, Sink, Situation, Time,
+    Callback, Engine, Glob, KeyName, Mode, News, Places, Request, Rules, Sink, Situation, Time,
 };
+
+use deskhand_services::{ScriptDeed, ScriptRules, SimulatedScript};
 
 use crate::keymap::button_name;
 
@@ -14,10 +16,14 @@ const WORDS: &str = "write +A, -A, A, 200ms, app=NAME, title=TEXT, device=NAME, 
                      unplug, reload, lock, unlock or resume";
 /// For each pause, so that no sum of them overflows.
 const LONGEST_PAUSE_MS: u64 = 24 * 60 * 60 * 1000;
+/// For one event. A function may replay its own key.
+const MOST_CALLS: usize = 1000;
 
 pub struct Simulation {
     engine: Engine,
     rules: Arc<Rules>,
+    /// Those without the script's.
+    own_rules: Arc<Rules>,
     ignored: Vec<Glob>,
     situation: Situation,
     /// The one that types is the last.
@@ -25,6 +31,7 @@ pub struct Simulation {
     devices_made: u16,
     now: Time,
     transcript: Transcript,
+    script: Option<Box<dyn SimulatedScript>>,
 }
 
 #[derive(Default)]
@@ -35,6 +42,7 @@ struct Transcript {
     last_time: Option<Time>,
     now: Time,
     unanswered: Option<u32>,
+    callbacks: Vec<Callback>,
 }
 
 /// In the notation of the input, where that has a word for it.
@@ -94,6 +102,8 @@ impl Sink for Transcript {
 
     fn tell(&mut self, news: News) {
         match news {
+            News::Call(callback) => self.callbacks.push(callback),
+            News::Turn(ticket, _) => self.unanswered = Some(ticket),
             News::Paused => self.write("paused"),
             News::Warning(_) => self.write("warning"),
             _ => {}
@@ -109,6 +119,7 @@ impl Simulation {
         let rules = Arc::new(rules);
         let mut simulation = Self {
             engine: Engine::new(rules.clone()),
+            own_rules: rules.clone(),
             rules,
             ignored: ignored.into(),
             situation: Situation::default(),
@@ -119,10 +130,49 @@ impl Simulation {
                 last_time: shows_times.then_some(Time::ZERO),
                 ..Transcript::default()
             },
+            script: None,
         };
         simulation.type_on("keyboard");
         app.into_iter().for_each(|app| simulation.focus(app));
         simulation
+    }
+
+    /// Each of its functions finishes before the next event.
+    pub fn with_script(mut self, rules: ScriptRules, script: Box<dyn SimulatedScript>) -> Self {
+        self.script = Some(script);
+        self.follow_script(ScriptDeed::Rules(rules.into()));
+        self.follow_situation();
+        self.run_until(self.now);
+        self
+    }
+
+    fn follow_situation(&mut self) {
+        let deeds = self.script.as_mut().map(|script| script.judge(&self.situation));
+        deeds.into_iter().flatten().for_each(|deed| self.follow_script(deed));
+        self.engine.set_situation(self.situation.clone());
+    }
+
+    fn call(&mut self, callback: Callback) {
+        let Some(script) = &mut self.script else { return self.transcript.write("python") };
+        script
+            .call(callback, &self.situation)
+            .into_iter()
+            .for_each(|deed| self.follow_script(deed));
+        self.engine.set_situation(self.situation.clone());
+    }
+
+    fn follow_script(&mut self, deed: ScriptDeed) {
+        match deed {
+            ScriptDeed::Rules(script) => {
+                self.rules = self.own_rules.clone();
+                Arc::make_mut(&mut self.rules).append(&script.rules);
+                self.engine.edit_rules(self.rules.clone());
+            }
+            ScriptDeed::Verdicts(verdicts) => self.situation.verdicts = verdicts,
+            ScriptDeed::Send(steps) => self.engine.insert(&steps, None, 0),
+            ScriptDeed::Replay(steps) => self.engine.replay(&steps),
+            ScriptDeed::SendLate(stroke) => self.engine.send_late(stroke),
+        }
     }
 
     /// Gives what has come out by the end of it. `#` starts a comment.
@@ -150,11 +200,17 @@ impl Simulation {
     }
 
     fn run_until(&mut self, end: Time) {
+        let mut calls = 0;
         loop {
             self.transcript.now = self.now;
             self.engine.run(self.now, &mut self.transcript);
+            let callbacks = std::mem::take(&mut self.transcript.callbacks);
+            let is_called = !callbacks.is_empty() && calls < MOST_CALLS;
+            calls += callbacks.len();
+            callbacks.into_iter().filter(|_| is_called).for_each(|callback| self.call(callback));
             match (self.transcript.unanswered.take(), self.engine.deadline()) {
                 (Some(ticket), _) => self.engine.answer(ticket),
+                _ if is_called => {}
                 (_, Some(due)) if due <= end => self.now = self.now.max(due),
                 _ => return,
             }
@@ -184,7 +240,7 @@ impl Simulation {
             ("unlock" | "resume", "") => self.engine.set_mode(Mode::Active),
             _ => return self.strike(word),
         }
-        self.engine.set_situation(self.situation.clone());
+        self.follow_situation();
         Ok(())
     }
 

@@ -62,7 +62,7 @@ impl Keys {
             "fix": fix,
             "devices": devices.collect::<Vec<_>>(),
             "app": situation.focus.as_ref().map(|focus| &focus.names),
-            "path": situation.focus.as_ref().map(focus_path),
+            "path": situation.focus.as_ref().map(|focus| focus_path(focus, &situation.controls)),
             "ime": situation.ime,
             "recording": self.goings.borrow().is_recording,
         })

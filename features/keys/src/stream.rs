@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use deskhand_core::{Error, Result};
 use deskhand_desktop::WindowId;
-use deskhand_key_engine::{Keywords, Mode, Occasion, Step};
+use deskhand_key_engine::{Keywords, Mode, Occasion, Step, Stroke};
 use deskhand_services::{Delivery, RunningEngine};
 
 use crate::{
@@ -32,6 +32,14 @@ impl RunningEngine for Keys {
 
     fn end_turn(&self, turn: u32) {
         self.order(Order::Answer(turn));
+    }
+
+    fn replay(&self, steps: Vec<Step>) {
+        self.order(Order::Replay(steps));
+    }
+
+    fn send_late(&self, stroke: Stroke) {
+        self.order(Order::SendLate(stroke));
     }
 }
 

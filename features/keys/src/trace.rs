@@ -134,8 +134,14 @@ impl Keys {
                 open.binding = Some(Matched {
                     keys: keymap.keys_of(*id),
                     action: origin.summary.clone(),
-                    file: self.host.paths.config_file().display().to_string(),
-                    line: lines.of(&origin.path),
+                    file: self
+                        .host
+                        .paths
+                        .config
+                        .join(origin.file_and_line(lines).0)
+                        .display()
+                        .to_string(),
+                    line: origin.file_and_line(lines).1,
                 });
             }
             (Report::Sent(output), Some(open)) => open.output.extend(describe(*output, places)),

@@ -68,8 +68,12 @@ fn member(quicklink: &Quicklink) -> Member {
         let app = Some(&*own.open_with).filter(|id| !id.is_empty());
         open(&call.host, &own.link, &call.args, &call.caller, app).await
     };
-    let mut command =
-        Command::new([RECORDS.prefix, quicklink.id()].concat(), name, Effects::CHANGES, run);
+    let mut effects = Effects::CHANGES;
+    effects.set(
+        Effects::READS_PRIVATE,
+        link.template.needs_selection() || !link.template.clipboard_offsets().is_empty(),
+    );
+    let mut command = Command::new([RECORDS.prefix, quicklink.id()].concat(), name, effects, run);
     let (symbol, hint) = match link.shape {
         Shape::Path | Shape::FileUrl => (Symbol::Folder, None),
         Shape::Web | Shape::BareHost => {

@@ -11,7 +11,7 @@ use deskhand_core::{
 };
 use deskhand_desktop::{App, Window, WindowId, Windows};
 use deskhand_search::{Entry, Index, Query};
-use deskhand_services::AppIndex;
+use deskhand_services::{AppIndex, WindowQuery};
 use serde_json::json;
 
 pub const FEATURE: Feature = Feature { commands, ..Feature::named("switcher") };
@@ -25,20 +25,34 @@ fn commands() -> Vec<Command> {
         Ok(())
     });
     let list = Command::new("window.list", "List Windows", Effects::READS_PRIVATE, async |call| {
-        let windows = &call.host.desktop.display.windows;
-        let (all, focused) = (windows.list(), windows.focused());
-        let describe = |it: Window| json!({ "id": it.id, "app": it.app_id, "title": it.title, "focused": focused == Some(it.id) });
-        Ok(Vec::from_iter(all.into_iter().map(describe)))
+        let focused = call.host.desktop.display.windows.focused();
+        let describe = |it: Window| json!({ "id": it.id, "app": it.app_id, "title": it.title, "focused": focused == Some(it.id), "minimized": it.minimized, "pid": it.process });
+        Ok(Vec::from_iter(WindowQuery::of(&call.args)?.all(&call.host).into_iter().map(describe)))
     });
-    vec![
-        list.for_scripts().served_if(|desktop| desktop.display.windows.can_list()),
-        switch
-            .arg(Arg::optional("query", "Query", ArgType::Text).without_field())
-            .icon(Symbol::AppWindow)
-            .keywords(&["focus", "task"])
-            .suggested()
-            .served_if(|desktop| desktop.display.windows.can_list()),
-    ]
+    let request =
+        |id, title, request: fn(&dyn Windows, WindowId) -> deskhand_desktop::Result<()>| {
+            Command::new(id, title, Effects::CHANGES, async move |call| {
+                Ok(request(
+                    call.host.desktop.display.windows.as_ref(),
+                    WindowQuery::of(&call.args)?.first(&call.host)?.id,
+                )?)
+            })
+        };
+    let focus = request("window.focus", "Focus a Window", |windows, id| windows.focus(id));
+    let minimize =
+        request("window.minimize", "Minimize a Window", |windows, id| windows.minimize(id));
+    let for_scripts =
+        [list, focus, minimize].map(|it| WindowQuery::args().fold(it, Command::arg).for_scripts());
+    let switch = switch
+        .arg(Arg::optional("query", "Query", ArgType::Text).without_field())
+        .icon(Symbol::AppWindow)
+        .keywords(&["focus", "task"])
+        .suggested();
+    for_scripts
+        .into_iter()
+        .chain([switch])
+        .map(|it| it.served_if(|desktop| desktop.display.windows.can_list()))
+        .collect()
 }
 
 struct Switcher {

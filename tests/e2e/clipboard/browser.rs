@@ -16,24 +16,10 @@ area.onpaste = ({clipboardData: {files: [file]}}) => !(file && tell(file.type + 
 </script>"#;
 
 fn browser(session: &Session) -> Process {
-    let (page, mut command) = (session.write("page.html", PAGE), session.command("chromium"));
-    command.args([
-        "--no-sandbox",
-        "--no-first-run",
-        "--disable-gpu",
-        "--password-store=basic",
-        "--force-renderer-accessibility",
-    ]);
-    // It is to reach nothing but its page.
-    command.args([
-        "--disable-background-networking",
-        "--no-proxy-server",
-        "--host-resolver-rules=MAP * ~NOTFOUND",
-    ]);
-    command.arg(if is_x11(session) { "--ozone-platform=x11" } else { "--ozone-platform=wayland" });
-    command.env("ACCESSIBILITY_ENABLED", "1");
-    let process =
-        session.spawn("chromium", command.arg(format!("--app=file://{}", page.display())));
+    let process = crate::chromium(
+        session,
+        &format!("--app=file://{}", session.write("page.html", PAGE).display()),
+    );
     wait_until("the page", || session.focused_window().is_some_and(|it| it.title == "ready"));
     process
 }

@@ -8,7 +8,7 @@ mod windows;
 
 use deskhand_harness::{Deskhand, Desktop, Rect, Session, wait_for_eq, wait_until};
 
-use crate::{desks::*, open_screen, signal};
+use crate::{desks::*, keep_picture, open_screen, signal};
 
 /// KDE and GNOME have a use for the other tests' key.
 const HOTKEY: &str = "Ctrl-Alt-P";
@@ -47,13 +47,4 @@ fn work_area(session: &Session) -> Rect {
         _ => 0,
     };
     Rect { x: 0, y: top as i32, width: 1280, height: 800 - top as u32 }
-}
-
-/// For a person to look at, if `DESKHAND_PICTURES` names a folder.
-fn keep_picture(session: &Session, name: &str) {
-    if let Some(folder) = std::env::var_os("DESKHAND_PICTURES") {
-        session.screenshot().save(
-            std::path::Path::new(&folder).join(format!("{name}-{:?}.png", session.desktop())),
-        );
-    }
 }

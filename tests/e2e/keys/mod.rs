@@ -56,7 +56,7 @@ fn status(deskhand: &Deskhand) -> Value {
 }
 
 #[track_caller]
-fn wait_for_engine(deskhand: &Deskhand, state: &str) {
+pub fn wait_for_engine(deskhand: &Deskhand, state: &str) {
     wait_for_eq(|| status(deskhand)["state"].clone(), state);
 }
 

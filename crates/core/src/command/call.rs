@@ -31,6 +31,8 @@ pub enum Caller {
 pub struct Client {
     /// It has answered the command's confirmation already.
     pub yes: bool,
+    /// It is a model that acts for the user, and may do less than they.
+    pub is_agent: bool,
     /// Its working folder.
     pub folder: Option<PathBuf>,
     pub items: Sender<Value>,
@@ -114,6 +116,18 @@ impl Call {
 }
 
 impl Host {
+    /// Runs a command for a program that is not at the socket, and takes no stream.
+    pub async fn run_for_program(&self, id: &str, args: Args, is_agent: bool) -> Result<Value> {
+        let ((items, _), (_stays, connected)) =
+            (async_channel::bounded(1), async_channel::bounded(1));
+        self.run(
+            id,
+            args,
+            Caller::Client(Client { yes: false, is_agent, folder: None, items, connected }),
+        )
+        .await
+    }
+
     /// Finds a command, waiting for those that are still loading.
     pub async fn command(&self, id: &str) -> Result<Rc<Command>> {
         if self.commands.get(id).is_none() {

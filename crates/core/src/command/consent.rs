@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Args, Call, Caller, Effects};
+use super::{Args, Call, Caller, Client, Command, Effects};
 use crate::{
     Error, Host, Result, Service,
     palette::Question,
@@ -44,8 +44,22 @@ impl Grants {
     }
 }
 
+impl Command {
+    pub fn is_for_agents(&self) -> bool {
+        !self.effects.intersects(Effects::TYPES | Effects::READS_PRIVATE)
+    }
+}
+
 /// A link comes from outside, so all that it may do unasked is open an empty screen.
 pub(super) async fn obtain(call: &Call) -> Result<()> {
+    if matches!(call.caller, Caller::Client(Client { is_agent: true, .. }))
+        && !call.command.is_for_agents()
+    {
+        let id = &call.command.id;
+        return Err(Error::failed(format!(
+            "An agent cannot run `{id}`, since it types, clicks or reads private data"
+        )));
+    }
     let Call { host, command, args, caller: Caller::Link } = call else { return Ok(()) };
     if !command.linkable {
         return Err(Error::failed(format!("A link cannot run `{}`", command.id)));

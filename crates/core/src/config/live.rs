@@ -14,7 +14,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Config, Edit, Problem, edit, parse};
 use crate::{
-    Host, Result, Service,
+    Host, Result, Service, Signal,
     palette::Notice,
     paths::create_private_folder,
     storage::{Store, Stored},
@@ -39,6 +39,8 @@ pub struct LiveConfig {
     /// The file has been TOML, or absent, at some time in this run.
     has_loaded: Cell<bool>,
     watching: RefCell<Option<Task>>,
+    /// At the start, and whenever `config.toml` or `config.py` may have changed.
+    pub looked: Signal,
 }
 
 impl Service for LiveConfig {
@@ -53,6 +55,7 @@ impl Service for LiveConfig {
             first_start,
             has_loaded: Cell::new(false),
             watching: RefCell::default(),
+            looked: Signal::default(),
         });
         if !live.load(text) && first_start {
             live.last_good.update(|_| {});
@@ -63,10 +66,12 @@ impl Service for LiveConfig {
             let (changed, changes) = async_channel::bounded(1);
             loop {
                 // Made anew each time, because the file may now be a link to somewhere else.
-                let (file, changed) = (host.paths.config_file(), changed.clone());
-                let Ok(_watcher) = on_worker(move || watch(&file, changed)).await else { return };
+                let (files, changed) =
+                    ([host.paths.config_file(), host.paths.script_file()], changed.clone());
+                let Ok(_watcher) = on_worker(move || watch(&files, changed)).await else { return };
                 let Some(live) = weak.upgrade() else { return };
                 live.reload().await;
+                live.looked.notify();
                 drop(live);
                 host.tasks.settled(&changes, QUIET).await;
             }
@@ -130,7 +135,7 @@ impl LiveConfig {
         Ok(())
     }
 
-    async fn reload(&self) {
+    pub async fn reload(&self) {
         let file = self.host.paths.config_file();
         if let Ok(text) = self.host.storage.in_order(move || parse::read(&file)).await {
             self.load(text);
@@ -214,17 +219,17 @@ impl Config {
 
 /// Watches folders rather than the file, since most editors replace it: the one that holds it,
 /// and those of the links that lead from it.
-fn watch(file: &Path, changed: Sender<()>) -> Option<Watch> {
+fn watch(files: &[PathBuf], changed: Sender<()>) -> Option<Watch> {
     const MAX_LINKS: usize = 8;
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-    let chain = std::iter::successors(Some(file.to_owned()), follow).take(MAX_LINKS);
+    let chain = |file: &PathBuf| std::iter::successors(Some(file.clone()), follow).take(MAX_LINKS);
     // Where the folder cannot be made there is no file to follow either.
-    create_private_folder(file.parent()?).ok()?;
+    create_private_folder(files.first()?.parent()?).ok()?;
     let mut folders = BTreeSet::new();
     let mut wanted = BTreeSet::new();
-    for step in chain {
+    for step in files.iter().flat_map(chain) {
         let Some(folder) = step.parent().and_then(|folder| folder.canonicalize().ok()) else {
-            break;
+            continue;
         };
         wanted.extend([folder.join(step.file_name()?), folder.clone()]);
         folders.insert(folder);

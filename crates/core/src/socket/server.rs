@@ -114,7 +114,13 @@ async fn answer(host: Host, incoming: Incoming, token: std::sync::Weak<mpsc::Sen
         host.run(
             id,
             args,
-            Caller::Client(Client { yes, folder: cwd.map(Into::into), items, connected }),
+            Caller::Client(Client {
+                yes,
+                is_agent: false,
+                folder: cwd.map(Into::into),
+                items,
+                connected,
+            }),
         )
         .await
     };

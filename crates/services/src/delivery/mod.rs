@@ -21,8 +21,8 @@ use deskhand_desktop::{
 use deskhand_key_engine::Step;
 use deskhand_template::Expansion;
 
-pub use self::chords::PasteKeys;
-use self::chords::{PasteChord, tap};
+use self::chords::PasteChord;
+pub use self::chords::{PasteKeys, tap};
 use crate::{AppIndex, KeyStream, Pasteboard, Turn, key_stream::untypable};
 
 /// A longer text is pasted.
@@ -54,6 +54,12 @@ pub struct Delivery {
 /// The window that something is meant for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target(Option<WindowId>);
+
+impl From<WindowId> for Target {
+    fn from(window: WindowId) -> Self {
+        Self(Some(window))
+    }
+}
 
 impl Service for Delivery {
     fn start(host: &Host) -> Rc<Self> {
@@ -156,6 +162,17 @@ impl Delivery {
         self.lend(target, text, Default::default(), None).await
     }
 
+    /// Pastes after the keys `before`, and puts the clipboard back only once `is_taken` is done.
+    pub async fn paste_until(
+        &self,
+        target: Target,
+        before: Vec<Step>,
+        text: &str,
+        is_taken: impl Future<Output = ()>,
+    ) -> Result<()> {
+        self.lend_until(target, text, [before, Vec::new()], None, is_taken).await
+    }
+
     /// Erases so many characters, and gives the turn after that.
     pub async fn erase(&self, count: usize, turn: Turn) -> Result<Option<Turn>> {
         self.keys.send(taps(Key::Backspace, count), Some(turn)).await
@@ -180,13 +197,24 @@ impl Delivery {
         self.lend(self.target(&Caller::Key), text, Default::default(), Some(turn)).await
     }
 
-    /// Pastes through a borrowed clipboard, with keys before and after.
     async fn lend(
+        &self,
+        target: Target,
+        text: &str,
+        around: [Vec<Step>; 2],
+        turn: Option<Turn>,
+    ) -> Result<()> {
+        self.lend_until(target, text, around, turn, async {}).await
+    }
+
+    /// Pastes through a borrowed clipboard, with keys before and after.
+    async fn lend_until(
         &self,
         target: Target,
         text: &str,
         [before, after]: [Vec<Step>; 2],
         turn: Option<Turn>,
+        is_taken: impl Future<Output = ()>,
     ) -> Result<()> {
         let (_alone, board) = (self.alone.take().await, self.host.service::<Pasteboard>());
         // The mark keeps it out of other clipboard managers too.
@@ -215,6 +243,9 @@ impl Delivery {
             )
         };
         let outcome = paste.await;
+        if outcome.is_ok() {
+            is_taken.await;
+        }
         let clipboard = &self.host.desktop.display.clipboard;
         if keys.takes_selection
             && clipboard.offered(Board::Primary).await.is_ok_and(|it| it.is_ours)

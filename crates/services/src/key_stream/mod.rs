@@ -3,6 +3,7 @@
 //! While the key engine runs, it attaches itself here and ours join its stream, so that remapping and
 //! typing never fight. At other times a `typist` sends them.
 
+mod script;
 mod typist;
 
 use std::{
@@ -16,8 +17,9 @@ use std::{
 use async_channel::Sender;
 use deskhand_core::{Error, Host, Registration, Result, Service, Signal};
 use deskhand_desktop::Focus;
-use deskhand_key_engine::{Found, Keywords, Step};
+use deskhand_key_engine::{Found, Keywords, Step, Stroke};
 
+pub use self::script::{KeyScript, ScriptDeed, ScriptRules, SimulatedScript};
 use self::typist::Typist;
 use crate::AppList;
 
@@ -35,6 +37,9 @@ pub trait RunningEngine {
     /// [`KeyStream::inserted`] is to be called with `number`.
     fn insert(&self, steps: Vec<Step>, turn: Option<u32>, number: u32);
     fn end_turn(&self, turn: u32);
+    /// Sends keys through the tables.
+    fn replay(&self, steps: Vec<Step>);
+    fn send_late(&self, stroke: Stroke);
 }
 
 pub struct Listener {
@@ -50,6 +55,9 @@ pub struct KeyStream {
     listener: RefCell<Weak<Listener>>,
     /// There are other keywords to listen for, or none.
     pub listener_changed: Signal,
+    script: RefCell<Option<Weak<dyn KeyScript>>>,
+    /// It has other rules, or would judge the situation otherwise.
+    pub script_changed: Signal,
     awaited: RefCell<HashMap<u32, Sender<Option<Turn>>>>,
     insertions: Cell<u32>,
     typist: RefCell<Option<Typist>>,
@@ -78,6 +86,8 @@ impl Service for KeyStream {
             engine: RefCell::default(),
             listener: RefCell::default(),
             listener_changed: Signal::default(),
+            script: RefCell::default(),
+            script_changed: Signal::default(),
             awaited: RefCell::default(),
             insertions: Cell::new(0),
             typist: RefCell::default(),

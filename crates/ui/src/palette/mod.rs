@@ -66,6 +66,8 @@ pub struct Ui {
     dirty: Cell<bool>,
     next_notice: Cell<Option<Notice>>,
     next_banner: Cell<Option<Option<Banner>>>,
+    /// With their owners.
+    banners: RefCell<Vec<(&'static str, Banner)>>,
     _subscriptions: [Registration; 2],
 }
 
@@ -98,6 +100,7 @@ impl Ui {
                 dirty: Cell::new(true),
                 next_notice: Cell::new(None),
                 next_banner: Cell::new(None),
+                banners: RefCell::default(),
                 _subscriptions: [
                     host.config.changed.subscribe(refresh.clone()),
                     host.look_changed.subscribe(refresh),
@@ -271,8 +274,16 @@ impl Palette for Ui {
         self.next_notice.set(unseen.filter(|_| notice.tone != Tone::Failure).or(Some(notice)));
     }
 
-    fn set_banner(&self, banner: Option<Banner>) {
-        self.next_banner.set(Some(banner));
+    fn set_banner(&self, owner: &'static str, banner: Option<Banner>) {
+        let mut all = self.banners.borrow_mut();
+        all.retain(|it| it.0 != owner);
+        all.extend(banner.map(|banner| (owner, banner)));
+        let joined = all.iter().map(|it| it.1.clone()).reduce(|mut joined, more| {
+            joined.headings.extend(more.headings);
+            joined.entries.extend(more.entries);
+            joined
+        });
+        self.next_banner.set(Some(joined));
     }
 
     fn state(&self) -> Value {

@@ -8,6 +8,7 @@ mod hands;
 mod press;
 mod recorder;
 mod release;
+mod script;
 mod steps;
 mod weigh;
 
@@ -15,6 +16,7 @@ use std::{rc::Rc, sync::Arc};
 
 use deskhand_desktop::{Device, DeviceId, KeyCode, Layout, Motion};
 
+pub use self::script::{Callback, Stroke};
 use self::{
     hands::{Event, Finger, Hands},
     recorder::Recorder,
@@ -56,6 +58,8 @@ pub struct Engine {
     toggled: Vec<Option<u32>>,
     /// Ranks layers by when they became active.
     activations: u32,
+    /// Counts the real ones.
+    presses: u32,
     recorder: Recorder,
     keywords: Option<Arc<Keywords>>,
     player: Player,
@@ -78,6 +82,7 @@ impl Engine {
             prefix: None,
             toggled: vec![None; rules.layers.len()],
             activations: 0,
+            presses: 0,
             recorder: Recorder::new(),
             keywords: None,
             player: Player::new(places.clone(), &rules),
@@ -115,6 +120,7 @@ impl Engine {
         let motion = match (known, motion) {
             (None, Motion::Press) if code.0 < KeyCode::COUNT => {
                 self.fingers.push(finger);
+                self.presses = self.presses.wrapping_add(1);
                 Motion::Press
             }
             (None, _) => return,
@@ -128,7 +134,7 @@ impl Engine {
             return self.control(Control::Pause);
         }
         if self.mode == Mode::Active {
-            if motion == Motion::Press && self.is_ended_by(code) {
+            if motion == Motion::Press && (self.cancels_script(code) || self.is_ended_by(code)) {
                 return;
             }
             self.record(now, finger, motion);

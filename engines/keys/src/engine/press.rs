@@ -178,7 +178,7 @@ impl Engine {
         if steps.iter().all(Step::repeats) {
             self.last_down(|down| down.repeats = Some(found));
         }
-        self.queue_steps(steps, found.keeps_modifiers);
+        self.queue_steps_for(Some(event), steps, found.keeps_modifiers);
     }
 
     fn pass(&mut self, code: KeyCode) {

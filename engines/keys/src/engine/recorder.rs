@@ -143,14 +143,21 @@ impl Engine {
 
     /// The events keep their times, so each tap-hold and chord is decided as it was then.
     fn play_macro(&mut self) {
+        self.with_other_hands(|engine| {
+            for at in 0..engine.recorder.events.len() {
+                let (time, finger, motion) = engine.recorder.events[at];
+                engine.feed(time, finger, motion);
+            }
+        });
+    }
+
+    /// What the user holds is set aside meanwhile.
+    pub(super) fn with_other_hands(&mut self, play: impl FnOnce(&mut Self)) {
         self.push(Op::Swallowed);
         self.push(Op::Modifiers(Held::NONE));
         std::mem::swap(&mut self.hands, &mut self.recorder.other_hands);
         self.recorder.is_playing = true;
-        for at in 0..self.recorder.events.len() {
-            let (time, finger, motion) = self.recorder.events[at];
-            self.feed(time, finger, motion);
-        }
+        play(self);
         self.settle(Time::MAX, Haste::None);
         self.hands.clear();
         self.arm(None, Time::ZERO);

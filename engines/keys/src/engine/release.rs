@@ -18,13 +18,13 @@ impl Engine {
         let Some(at) = self.hands.position(event.finger) else { return };
         self.trace(event);
         if event.motion == Motion::Repeat {
-            return self.repeat(at);
+            return self.repeat(at, event);
         }
         let down = self.hands.down.remove(at);
         self.release(down, event);
     }
 
-    fn repeat(&mut self, at: usize) {
+    fn repeat(&mut self, at: usize, event: Event) {
         let Down { passed, repeats, .. } = self.hands.down[at];
         // Repeats that piled up behind a batch would go on long after the finger has left.
         if self.player.is_busy() && !self.recorder.is_playing {
@@ -41,7 +41,9 @@ impl Engine {
             let index = self.index.clone();
             self.trace_match(found.id);
             match &index.rules.binding(found.id).action {
-                Action::Steps(steps) => self.queue_steps(steps, found.keeps_modifiers),
+                Action::Steps(steps) => {
+                    self.queue_steps_for(Some(event), steps, found.keeps_modifiers)
+                }
                 Action::TapHold(key) => self.queue_steps(&key.tap, found.keeps_modifiers),
                 _ => {}
             }

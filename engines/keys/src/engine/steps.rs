@@ -2,7 +2,7 @@
 
 use deskhand_desktop::Output;
 
-use super::Engine;
+use super::{Engine, hands::Event};
 use crate::{Action, Held, Holdable, Mode, News, Step, Time, player::Op};
 
 impl Engine {
@@ -51,6 +51,16 @@ impl Engine {
     }
 
     pub(super) fn queue_steps(&mut self, steps: &[Step], keeps_modifiers: bool) {
+        self.queue_steps_for(None, steps, keeps_modifiers);
+    }
+
+    /// `cause` is the key that is going down or repeating, if it is for one.
+    pub(super) fn queue_steps_for(
+        &mut self,
+        cause: Option<Event>,
+        steps: &[Step],
+        keeps_modifiers: bool,
+    ) {
         let kept = if keeps_modifiers { self.hands.in_effect() & Held::REAL } else { Held::NONE };
         self.push(Op::Swallowed);
         let lone_key = match steps {
@@ -82,6 +92,7 @@ impl Engine {
                 Step::Move { right, down } => Op::Move(Output::Move { right, down }),
                 Step::Scroll { right, up } => Op::Scroll(Output::Scroll { right, up }),
                 Step::Request { ref request, .. } => Op::Request(request.clone()),
+                Step::Call(function) => Op::Tell(News::Call(self.callback(function, cause))),
                 Step::Control(control) => {
                     self.obey(control);
                     continue;

@@ -7,6 +7,7 @@ use std::fmt;
 
 use deskhand_desktop::{BadChord, closest};
 pub use key_name::{KeyName, name_of_place};
+pub use virtual_keys::virtual_key_of;
 
 use crate::{Held, Pattern};
 

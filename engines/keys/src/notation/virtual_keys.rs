@@ -34,6 +34,12 @@ pub fn key(number: u8) -> KeyName {
     name.and_then(|name| name.parse().ok()).unwrap_or(phantom)
 }
 
+pub fn virtual_key_of(name: KeyName) -> Option<u8> {
+    static ALL: std::sync::LazyLock<Vec<KeyName>> =
+        std::sync::LazyLock::new(|| (0..=u8::MAX).map(key).collect());
+    ALL.iter().position(|it| *it == name).map(|at| at as u8)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

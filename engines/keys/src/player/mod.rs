@@ -10,7 +10,7 @@ use deskhand_desktop::{Button, DeviceId, KeyCode, Level, Motion, Output, TextRou
 
 pub use self::turns::Occasion;
 use self::{keyboard::Keyboard, typed::Typed};
-use crate::{BindingId, Held, Places, PrefixId, Request, Rules, Time};
+use crate::{BindingId, Callback, Held, Places, PrefixId, Request, Rules, Time};
 
 /// Typing goes on after this long, if a request has had no answer. On a machine that is swapping,
 /// less would type a search into the window behind the palette.
@@ -40,6 +40,9 @@ pub enum News {
     Prefix(Option<(Arc<Rules>, PrefixId)>),
     Recording(bool),
     Paused,
+    Call(Callback),
+    /// The user has pressed Esc while the script had something running.
+    Cancel,
     Warning(&'static str),
     /// Only while tracing. The output up to the next one is its result.
     Event {

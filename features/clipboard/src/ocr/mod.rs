@@ -38,9 +38,10 @@ pub async fn copy_text(history: &History, file: PathBuf) -> Result<()> {
         text: "Reading the text…".into(),
         is_alert: false,
     };
-    host.palette().set_banner(Some(Banner { headings: vec![heading], entries: Vec::new() }));
+    host.palette()
+        .set_banner("clipboard", Some(Banner { headings: vec![heading], entries: Vec::new() }));
     let text = host.service::<Recognizer>().read(&file, &history.settings().ocr_languages).await;
-    host.palette().set_banner(None);
+    host.palette().set_banner("clipboard", None);
     let notice = match text? {
         text if text.is_empty() => Notice::neutral("No text was found"),
         _ if board.offered().await.map(|it| it.serial).ok() != before => {

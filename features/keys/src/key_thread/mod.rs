@@ -15,7 +15,7 @@ use std::{
 use atomic_waker::AtomicWaker;
 use deskhand_core::{Error, Result};
 use deskhand_desktop::{Device, Hold, KeyPort, Layout, Output, Presence, Wishes};
-use deskhand_key_engine::{Control, Keywords, Mode, News, Request, Rules, Situation, Step};
+use deskhand_key_engine::{Control, Keywords, Mode, News, Request, Rules, Situation, Step, Stroke};
 
 use self::worker::Worker;
 
@@ -23,6 +23,10 @@ const PATIENCE_AT_END: Duration = Duration::from_secs(1);
 
 pub enum Order {
     Configure(Arc<Rules>, Wishes),
+    /// As that, but modifiers that are held go on working.
+    Edit(Arc<Rules>, Wishes),
+    Replay(Vec<Step>),
+    SendLate(Stroke),
     Wishes(Wishes),
     Situation(Situation),
     Layout(Arc<Layout>),

@@ -184,6 +184,12 @@ impl Worker {
                 self.engine.set_rules(rules);
                 self.obey(Order::Wishes(wishes));
             }
+            Order::Edit(rules, wishes) => {
+                self.engine.edit_rules(rules);
+                self.obey(Order::Wishes(wishes));
+            }
+            Order::Replay(steps) => self.engine.replay(&steps),
+            Order::SendLate(stroke) => self.engine.send_late(stroke),
             Order::Wishes(wishes) => {
                 self.wishes = Some(wishes);
                 self.try_again();

@@ -9,12 +9,13 @@ use std::{collections::HashMap, path::Path, sync::Arc, time::Duration};
 
 use deskhand_core::{
     Error, Result,
-    config::{CommandSettings, Config, Flaw, PaletteSettings, Settings},
+    config::{CommandSettings, Config, Flaw, Lines, PaletteSettings, Settings},
 };
 use deskhand_desktop::{BadChord, closest};
 use deskhand_key_engine::{
     BindingId, Glob, Held, KeyName, Pattern, PrefixId, Rules, Scope, TableId, Timing, Trigger,
 };
+use deskhand_services::ScriptRules;
 use serde_json::Value;
 
 pub use self::steps::button_name;
@@ -39,10 +40,26 @@ pub struct Keymap {
 /// A binding as the user wrote it.
 #[derive(Clone)]
 pub struct Origin {
-    /// As in a [`Flaw`].
-    pub path: Vec<String>,
+    place: Place,
     /// What it does, in a few words.
     pub summary: String,
+}
+
+#[derive(Clone)]
+enum Place {
+    /// As in a [`Flaw`].
+    Config(Vec<String>),
+    /// A line.
+    Script(Option<usize>),
+}
+
+impl Origin {
+    pub fn file_and_line(&self, lines: &Lines) -> (&'static str, Option<usize>) {
+        match &self.place {
+            Place::Config(path) => ("config.toml", lines.of(path)),
+            Place::Script(line) => ("config.py", *line),
+        }
+    }
 }
 
 type Mistake<T> = Result<T, BadChord>;
@@ -127,6 +144,23 @@ impl Keymap {
         Self { rules: reader.rules.into(), ..reader.keymap }
     }
 
+    /// The script's bindings win.
+    pub fn with_script(mut self, script: &ScriptRules) -> Self {
+        let first = self.rules.tables.len() as TableId;
+        Arc::make_mut(&mut self.rules).append(&script.rules);
+        let origin = |(summary, line): &(String, Option<usize>)| Origin {
+            place: Place::Script(*line),
+            summary: summary.clone(),
+        };
+        self.origins.extend(script.origins.iter().map(|table| table.iter().map(origin).collect()));
+        self.parents.extend(
+            script.parents.iter().map(|(table, BindingId(parent, at))| {
+                (first + table, BindingId(first + parent, *at))
+            }),
+        );
+        self
+    }
+
     pub fn origin(&self, BindingId(table, at): BindingId) -> &Origin {
         &self.origins[table as usize][at as usize]
     }
@@ -202,13 +236,14 @@ impl Reader {
         let mut known = made.fold(Held::REAL, |all, more| all | more);
         let origins = self.keymap.origins.iter().flatten();
         for (binding, origin) in rules.bindings().zip(origins) {
+            let Place::Config(path) = &origin.place else { continue };
             let Pattern { either, sided } = binding.trigger.modifiers;
             let unsided = (either - known.kinds()).each().map(|it| (it, it.kind_name().into()));
             let sided = (sided - known).each().map(|it| (it, it.sided_name()));
             for (missing, name) in unsided.chain(sided).collect::<Vec<(_, String)>>() {
                 known = known | missing;
                 self.keymap.flaws.push(Flaw {
-                    path: origin.path.clone(),
+                    path: path.clone(),
                     cause: format!("no key makes `{name}`"),
                     advice: format!(
                         "give it one under [keys]: modifiers = {{ CapsLock = \"{name}\" }}"

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use deskhand_desktop::{Button, Output};
-use deskhand_key_engine::{Control, Edge, Expression, Held, KeyName, Request, Step};
+use deskhand_desktop::Button;
+use deskhand_key_engine::{Control, Expression, Held, Request, Step};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -16,13 +16,11 @@ use super::{
 const STEPS: [&str; 11] = [
     "text", "run", "wait", "click", "press", "release", "move", "wheel", "hwheel", "ime", "command",
 ];
-const BUTTONS: [(&str, Button); 3] =
-    [("left", Button::Primary), ("right", Button::Secondary), ("middle", Button::Middle)];
 const LONGEST_TIME_MS: u64 = 60_000;
 const MOST_NOTCHES: f64 = 100.0;
 
 pub fn button_name(button: Button) -> &'static str {
-    BUTTONS.iter().find(|(_, it)| *it == button).map_or("", |(name, _)| name)
+    Button::NAMES.iter().find(|(_, it)| *it == button).map_or("", |(name, _)| name)
 }
 
 fn misfit<T>(name: &str, value: &Value, advice: &str) -> Mistake<T> {
@@ -38,10 +36,6 @@ pub fn milliseconds(name: &str, value: &Value) -> Mistake<Duration> {
         Some(time) => Ok(Duration::from_millis(time)),
         None => misfit(name, value, &format!("write milliseconds, from 0 to {LONGEST_TIME_MS}")),
     }
-}
-
-fn request(request: Request, repeats: bool) -> Step {
-    Step::Request { request: request.into(), repeats }
 }
 
 impl Reader {
@@ -96,14 +90,14 @@ impl Reader {
         let switch = |name, value| typed(name, value, "write true or false, without quotes");
         let repeats = fields.get("repeat").map_or(Ok(false), |value| switch("repeat", value))?;
         let step = match name {
-            "text" => text_step(typed(name, value, "write text in quotes")?)?,
+            "text" => Step::of_text(typed(name, value, "write text in quotes")?)?,
             "run" => {
                 let advice = "write the program and its arguments as a list: [\"foot\", \"htop\"]";
                 let command: Vec<String> = typed(name, value, advice)?;
                 if command.first().is_none_or(|program| program.trim().is_empty()) {
                     return misfit(name, value, advice);
                 }
-                request(Request::Run(command), repeats)
+                Step::request(Request::Run(command), repeats)
             }
             "wait" => Step::Wait(milliseconds(name, value)?),
             "move" => {
@@ -114,11 +108,13 @@ impl Reader {
                 let Some(notches) = value.as_f64().filter(|it| it.abs() <= MOST_NOTCHES) else {
                     return misfit(name, value, "write notches, from -100 to 100");
                 };
-                let parts = (notches * f64::from(Output::NOTCH)).round() as i32;
-                let (right, up) = if name == "wheel" { (0, parts) } else { (parts, 0) };
-                Step::Scroll { right, up }
+                if name == "wheel" {
+                    Step::scroll(0.0, notches)
+                } else {
+                    Step::scroll(notches, 0.0)
+                }
             }
-            "ime" => request(Request::SwitchIme(switch(name, value)?), false),
+            "ime" => Step::request(Request::SwitchIme(switch(name, value)?), false),
             "command" => {
                 let advice = "write a table, as in { query = \"fire\" }";
                 let args =
@@ -131,46 +127,25 @@ impl Reader {
     }
 
     fn command(&mut self, id: &str, args: Map<String, Value>, repeats: bool) -> Step {
-        if let Some(control) = Control::of_command(id) {
-            return Step::Control(control);
-        }
-        self.keymap.commands.push((id.into(), self.path.clone()));
-        request(Request::Command { id: id.into(), args }, repeats)
+        self.keymap
+            .commands
+            .extend(Control::of_command(id).is_none().then(|| (id.into(), self.path.clone())));
+        Step::command(id, args, repeats)
     }
 }
 
-fn key_step(Expression { edge, modifiers, key }: Expression) -> Mistake<Step> {
-    let modifiers = modifiers.keys();
-    if let Some(own) = (modifiers - Held::REAL).each().next() {
+fn key_step(key: Expression) -> Mistake<Step> {
+    if let Some(own) = (key.modifiers.keys() - Held::REAL).each().next() {
         let cause = format!("`{}` never reaches applications", own.kind_name());
         return mistake(cause, "name what the key should send instead");
     }
-    Ok(match (edge, key) {
-        (None, KeyName::KANA | KeyName::EISU) if modifiers.is_empty() => {
-            request(Request::SwitchIme(key == KeyName::KANA), false)
-        }
-        (None, _) => Step::Tap(modifiers, key),
-        (Some(Edge::Press), _) => Step::Press(modifiers, key),
-        (Some(Edge::Release), _) => Step::Release(key),
-        _ => return mistake("`O-` and `Double-` cannot be sent", "write the key without it"),
-    })
-}
-
-fn text_step(text: &str) -> Mistake<Step> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    match text.chars().find(|it| it.is_control() && !matches!(it, '\n' | '\t')) {
-        Some(control) => mistake(
-            format!("the text has the control character {control:?}"),
-            "remove it, and add its key as a step of its own",
-        ),
-        None => Ok(Step::Text(text.into())),
-    }
+    Step::of_key(key)
 }
 
 fn button_steps(name: &str, value: &Value) -> Mistake<Vec<Step>> {
     let word = text_of(value)?.to_lowercase();
-    let Some(&(_, button)) = BUTTONS.iter().find(|(known, _)| *known == word) else {
-        let advice = one_of(&word, &BUTTONS.map(|(name, _)| name));
+    let Some(button) = Button::named(&word) else {
+        let advice = one_of(&word, &Button::NAMES.map(|(name, _)| name));
         return mistake(format!("`{word:.40}` is not a mouse button"), advice);
     };
     let motions = [(true, "release"), (false, "press")].into_iter().filter(|(_, not)| name != *not);

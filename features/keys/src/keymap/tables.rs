@@ -11,7 +11,7 @@ use deskhand_key_engine::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Mistake, Origin, Reader, actions::summary, mistake, one_of};
+use super::{Mistake, Origin, Place, Reader, actions::summary, mistake, one_of};
 use crate::{KeySettings, settings::TableSettings};
 
 /// Each stroke of a binding makes a table.
@@ -89,9 +89,10 @@ impl Reader {
             app: glob("app", &settings.app, Glob::of_apps),
             not_app: glob("not_app", &settings.not_app, Glob::of_apps),
             title: glob("title", &settings.title, Glob::loose),
-            path: glob("path", &settings.path, Glob::exact),
+            path: glob("path", &settings.path, Glob::of_path),
             device: glob("device", &settings.device, Glob::loose),
             ime: settings.ime,
+            ..Condition::default()
         };
         if !is_sound {
             return Ok(());
@@ -232,7 +233,8 @@ impl Reader {
     ) -> BindingId {
         let bindings = &mut self.rules.tables[table as usize].bindings;
         bindings.push(Binding { trigger, action });
-        self.keymap.origins[table as usize].push(Origin { path: self.path.clone(), summary });
+        self.keymap.origins[table as usize]
+            .push(Origin { place: Place::Config(self.path.clone()), summary });
         BindingId(table, bindings.len() as u32 - 1)
     }
 }

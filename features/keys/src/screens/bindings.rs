@@ -24,7 +24,7 @@ impl Bindings {
                 when.iter().map(|(name, value)| format!("{name} = {value}")).collect();
             let when = if when.is_empty() { "Everywhere".into() } else { when.join(", ") };
             let rows = bindings.into_iter().map(|binding| {
-                let place = binding.line.map(|line| format!("line {line}"));
+                let place = binding.line.map(|line| format!("{}, line {line}", binding.file));
                 let notes = place.into_iter().chain(binding.shadowed.then(|| "overridden".into()));
                 let icon = if binding.shadowed || !active {
                     Symbol::KeyboardOff

@@ -92,7 +92,10 @@ impl Console {
         }
         if let Some(focus) = self.keys.host.desktop.display.remapping.context().focus {
             let setting = |name, value: &str| format!("{name} = {}", Value::from(value));
-            let (path, app) = (focus_path(&focus), focus.names.first().map_or("", String::as_str));
+            let (path, app) = (
+                focus_path(&focus, &self.keys.controls()),
+                focus.names.first().map_or("", String::as_str),
+            );
             let actions =
                 vec![copy("Path", setting("path", &path)), copy("App", setting("app", app))];
             rows.push((row("focus", "Focus", &path, Symbol::AppWindow), actions));

@@ -76,7 +76,7 @@ fn no_kind_of_binding_allocates() {
         (places.code(word[1..].parse().unwrap()), motion)
     }));
     let (mut engine, mut sink, mut now) = (Engine::new(keymap.rules), Count(0), Duration::ZERO);
-    engine.set_situation(Situation { focus: None, ime: Some(true) });
+    engine.set_situation(Situation { focus: None, ime: Some(true), ..Situation::default() });
 
     engine.set_keywords(Some(Arc::new(Keywords::new(["q", ";bye"]))));
     let before = ALLOCATIONS.get();

@@ -40,7 +40,11 @@ fn each_scenario_gives_its_output() {
 
 #[test]
 fn each_example_has_a_scenario() {
-    for example in fs::read_dir(folder("../../examples")).unwrap().map(Result::unwrap) {
+    for example in fs::read_dir(folder("../../examples"))
+        .unwrap()
+        .map(Result::unwrap)
+        .filter(|it| it.path().is_file())
+    {
         assert!(folder("tests/keys/scenarios").join(example.file_name()).exists(), "{example:?}");
     }
 }

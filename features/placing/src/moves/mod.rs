@@ -1,5 +1,6 @@
 //! The commands that act on one window.
 
+mod exact;
 mod table;
 
 use std::{
@@ -79,7 +80,7 @@ pub fn commands() -> Vec<Command> {
             .icon(symbol)
             .keywords(&["workspace", "desktop"])
     });
-    of_window.chain(spaces).collect()
+    of_window.chain(spaces).chain(exact::commands()).collect()
 }
 
 /// With no symbol, its icon shows where the window goes.

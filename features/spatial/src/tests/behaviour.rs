@@ -174,7 +174,13 @@ fn a_subscriber_that_falls_a_mebibyte_behind_is_dropped() {
         (async_channel::bounded(1), async_channel::bounded(1));
     let (host, caller) = (
         it.test.host.clone(),
-        Caller::Client(command::Client { folder: None, yes: false, items, connected }),
+        Caller::Client(command::Client {
+            folder: None,
+            yes: false,
+            is_agent: false,
+            items,
+            connected,
+        }),
     );
     let (sender, ended) = async_channel::bounded(1);
     let _task = it.test.host.tasks.spawn(async move {

@@ -103,7 +103,7 @@ stories! {
         let heading = |symbol, keys: Option<&str>, text: &str| Heading { symbol, keys: keys.map(String::from), text: text.into(), is_alert: keys.is_none() };
         let entries = [("Ctrl-S", "Ctrl-S"), ("B", "Switch Windows"), ("Ctrl-Shift-Return", LONG), ("J+K", "Escape"), ("O-RShift", "more keys"), ("Double-Win", "Toggle Palette"), ("KEY_VOLUMEUP", "run pamixer -i 5")];
         it.ui.hide();
-        it.ui.set_banner(Some(Banner {
+        it.ui.set_banner("keys", Some(Banner {
             headings: vec![heading(Symbol::Keyboard, Some("Ctrl-X R"), "and then"), heading(Symbol::CircleDot, None, "Recording keys")],
             entries: entries.iter().cycle().take(23).map(|(keys, text)| ((*keys).into(), (*text).into())).collect(),
         }));

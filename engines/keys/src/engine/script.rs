@@ -1,0 +1,103 @@
+//! What a script needs of the engine. The engine never waits for one.
+
+use std::sync::Arc;
+
+use deskhand_desktop::{DeviceId, KeyCode, Motion};
+
+use super::{
+    Engine, Mode,
+    hands::{Down, Event, Finger},
+};
+use crate::{Held, KeyName, News, Rules, Step, player::Op};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Callback {
+    pub function: u32,
+    pub is_repeat: bool,
+    /// The press that it has swallowed, if it is for one.
+    pub stroke: Option<Stroke>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stroke {
+    key: KeyCode,
+    held: Held,
+    /// How many presses there had been by then.
+    presses: u32,
+}
+
+impl Engine {
+    pub(super) fn callback(&self, function: u32, cause: Option<Event>) -> Callback {
+        let held = self.hands.in_effect() & Held::REAL;
+        let press = cause.filter(|it| it.motion == Motion::Press && !self.recorder.is_playing);
+        Callback {
+            function,
+            is_repeat: cause.is_some_and(|it| it.motion == Motion::Repeat),
+            stroke: press.map(|it| Stroke { key: it.key, held, presses: self.presses }),
+        }
+    }
+
+    /// For a function that has failed. After another key it would come out of order, and is dropped.
+    pub fn send_late(&mut self, Stroke { key, held, presses }: Stroke) {
+        if presses == self.presses && self.mode == Mode::Active {
+            self.queue_steps(&[Step::Tap(held, KeyName::Place(key))], false);
+        }
+    }
+
+    /// Only a real Esc comes here.
+    pub(super) fn cancels_script(&mut self, pressed: KeyCode) -> bool {
+        let cancels = self.situation.is_cancellable
+            && self.index.facts(pressed).replacement == KeyCode::ESCAPE;
+        if cancels {
+            self.hands.interrupt();
+            self.abort_batches();
+            self.tell(News::Cancel);
+        }
+        cancels
+    }
+
+    /// Sends keys through the tables, as if they were typed with nothing else held.
+    pub fn replay(&mut self, steps: &[Step]) {
+        if self.mode != Mode::Active {
+            return;
+        }
+        self.with_other_hands(|engine| {
+            for step in steps {
+                let (held, key, motions): (_, _, &[_]) = match *step {
+                    Step::Tap(held, key) => (held, key, &[Motion::Press, Motion::Release]),
+                    Step::Press(held, key) => (held, key, &[Motion::Press]),
+                    Step::Release(key) => (Held::NONE, key, &[Motion::Release]),
+                    _ => {
+                        engine.queue_steps(std::slice::from_ref(step), false);
+                        continue;
+                    }
+                };
+                let finger =
+                    Finger { device: DeviceId::default(), code: engine.index.places.code(key) };
+                engine.hands.sticky_modifiers = held;
+                motions.iter().for_each(|motion| engine.feed(engine.now, finger, *motion));
+            }
+            engine.push(Op::ReleaseAll);
+        });
+    }
+
+    /// As [`set_rules`](Self::set_rules), but the modifiers that are held go on working, since a script
+    /// edits its tables from under one.
+    pub fn edit_rules(&mut self, rules: Arc<Rules>) {
+        let held = Vec::from_iter(
+            self.hands.down.iter().filter(|it| !it.modifiers.is_empty()).map(|it| it.finger),
+        );
+        self.set_rules(rules);
+        for finger in held {
+            let key = self.index.facts(finger.code).replacement;
+            let modifiers = self.index.facts(key).modifier;
+            let event = Event { time: self.now, finger, key, motion: Motion::Press };
+            if self.mode == Mode::Active && !modifiers.is_empty() && self.fingers.contains(&finger)
+            {
+                self.hands.down.push(Down { modifiers, ..Down::swallowed(event) });
+                self.show_modifiers();
+                self.push(Op::Swallowed);
+            }
+        }
+    }
+}

@@ -9,6 +9,7 @@ mod keys;
 mod launcher;
 mod placing;
 mod probe;
+mod script;
 mod shells;
 mod spatial;
 
@@ -68,6 +69,8 @@ enum Part {
     Windows,
     /// The same on sway, beside its own commands
     WindowsSway,
+    /// Keys with a config.py, and reading controls beside pyatspi
+    Script,
 }
 
 fn main() {
@@ -94,6 +97,7 @@ fn main() {
             Part::Files => files::compare(&options, 275_000),
             Part::Windows => placing::compare(&options, Desktop::Openbox),
             Part::WindowsSway => placing::compare(&options, Desktop::Sway),
+            Part::Script => script::compare(&options),
             Part::FilesLarge => files::compare(&options, 3_000_000),
         }
     }

@@ -98,6 +98,10 @@ fn it_is_refused_until_the_user_opens_access_and_again_once_locked_or_restarted(
         "ui.hints",
         "mcp.enable",
         "palette.state",
+        "shell.run",
+        "link.open",
+        "apps.launch",
+        "quicklinks.export",
     ] {
         agent.fails("run_command", json!({ "id": id }), "An agent cannot run");
         assert!(!listed.contains(id));
@@ -135,7 +139,10 @@ fn an_agent_reads_a_form_and_writes_an_action_that_sends_it() {
             .call("describe_screen", json!({ "title": "Order" }))
             .contains("  CheckBox \"Gift\" = \"0\"")
     );
-    assert_eq!(agent.call("describe_screen", json!({ "within": "Send" })), "PushButton \"Send\"");
+    assert_eq!(
+        agent.call("describe_screen", json!({ "within": { "name": "Send" } })),
+        "PushButton \"Send\""
+    );
     let found = agent.call("find_elements", json!({ "role": "Button", "limit": 1 }));
     assert!(
         found.contains("\"ancestors\":\"Frame(Order) > ") && found.ends_with("offset=1]"),

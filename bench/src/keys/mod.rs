@@ -10,7 +10,7 @@ use deskhand_harness::{Process, Session, resident_memory, wait_for_eq, wake_ups}
 pub use engine::{time_engine, time_keywords};
 pub use forwarder::forward;
 
-use self::typist::Typist;
+pub use self::typist::Typist;
 use crate::{Options, table};
 
 const PRESSES_A_ROUND: usize = 200;

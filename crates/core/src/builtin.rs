@@ -61,7 +61,7 @@ fn commands() -> Vec<Command> {
         .for_scripts(),
         Command::new(STREAM_EVENTS, "Stream Events", Effects::READS_PRIVATE, stream_events)
             .for_scripts(),
-        Command::new(OPEN_LINK, "Open Link", Effects::CHANGES, async |call| {
+        Command::new(OPEN_LINK, "Open Link", Effects::RUNS_ANYTHING, async |call| {
             link::follow(&call.host, call.args.text("url")).await
         })
         .arg(Arg::required("url", "Link", ArgType::Text))

@@ -24,10 +24,12 @@ pub trait ControlTree: Send + Sync {
     /// False if the control has no way to do it.
     fn work(&self, control: &ControlId, deed: ControlDeed<'_>) -> Result<bool>;
 
-    /// The items that can be chosen now. No menu opens.
-    fn menu(&self, window: &Window) -> Result<Vec<MenuItem>>;
+    fn grab_focus(&self, control: &ControlId) -> Result<Grab>;
 
-    /// It fails if the item can no longer be chosen.
+    /// The items that can be chosen now. No menu opens.
+    fn menu(&self, window: &Window, is_focused: bool) -> Result<Vec<MenuItem>>;
+
+    /// In a window that has the focus. It fails if the item can no longer be chosen.
     fn choose(&self, window: &Window, item: &MenuItem) -> Result<()>;
 
     /// Asks all programs to describe their controls, or no longer to. Gives how it was.
@@ -52,12 +54,30 @@ pub struct Reach {
     pub depth: usize,
     pub nodes: usize,
     pub is_only_in_view: bool,
-    /// Without them, there are only roles, own names and states.
-    pub has_details: bool,
+    /// How many children of one control are read.
+    pub breadth: usize,
+    pub facets: Facets,
+}
+
+/// Each has all of the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
+pub enum Facets {
+    /// Roles, own names and states.
+    Kinds,
+    /// Places and labels.
+    Places,
+    /// Values and identifiers.
+    All,
 }
 
 impl Reach {
-    pub const ONE: Self = Self { depth: 0, nodes: 1, is_only_in_view: false, has_details: true };
+    pub const ONE: Self = Self {
+        depth: 0,
+        nodes: 1,
+        is_only_in_view: false,
+        breadth: usize::MAX,
+        facets: Facets::All,
+    };
 }
 
 bitflags::bitflags! {
@@ -164,8 +184,17 @@ pub enum ControlDeed<'a> {
     Press,
     /// One of [`Particulars::actions`].
     Action(&'a str),
-    Focus,
     SetText(&'a str),
+}
+
+/// What comes of asking for the focus.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grab {
+    Refused,
+    /// Its states tell when it has it.
+    Asked,
+    /// It is the one in its window that gets the keys, whatever its states say.
+    Done,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]

@@ -107,10 +107,17 @@ impl Glob {
         let lower = text.to_lowercase();
         let written = lower.split('|').map(|it| it.trim().strip_prefix("ax").unwrap_or(it.trim()));
         let both = written.flat_map(|name| {
-            let mut names = ROLE_NAMES.into_iter().chain([("Window", "Frame")]);
-            [name]
+            let more = [
+                ("Window", "Frame"),
+                ("WebArea", "DocumentWeb"),
+                ("StaticText", "Label"),
+                ("StaticText", "Static"),
+            ];
+            let ours = ROLE_NAMES
                 .into_iter()
-                .chain(names.find(|it| it.0.eq_ignore_ascii_case(name)).map(|it| it.1))
+                .chain(more)
+                .filter(move |it| it.0.eq_ignore_ascii_case(name));
+            [name].into_iter().chain(ours.map(|it| it.1))
         });
         Ok(Self { text: text.into(), ..Self::loose(&Vec::from_iter(both).join("|"))? })
     }

@@ -216,6 +216,22 @@ impl Step {
         }
     }
 
+    /// Adds what lets go of all that it holds, or takes itself out.
+    pub fn note_in(&self, releases: &mut Vec<Self>) {
+        let more = match *self {
+            Self::Press(held, key) => (held & Held::REAL)
+                .each()
+                .map(KeyName::Modifier)
+                .chain([key])
+                .map(Self::Release)
+                .collect(),
+            Self::Button { button, down: true } => vec![Self::Button { button, down: false }],
+            _ => Vec::new(),
+        };
+        releases.retain(|it| it != self && !more.contains(it));
+        releases.extend(more);
+    }
+
     /// In notches.
     pub fn scroll(right: f64, up: f64) -> Self {
         let parts = |notches: f64| (notches * f64::from(Output::NOTCH)).round() as i32;

@@ -22,20 +22,28 @@ impl Service for Walk {
 
 pub fn commands() -> Vec<Command> {
     let switch = |name| Arg::optional(name, name, ArgType::Boolean);
-    let start = Command::new("apps.launch", "Launch by Name", Effects::CHANGES, async |call| {
-        launch(&call.host, call.args.text("name"), call.args.text("open")).await
-    });
+    let start = Command::new(
+        "apps.launch",
+        "Launch by Name",
+        Effects::CHANGES | Effects::RUNS_ANYTHING,
+        async |call| launch(&call.host, call.args.text("name"), call.args.text("open")).await,
+    );
     vec![
         start
             .arg(Arg::required("name", "Name", ArgType::Text))
             .arg(Arg::optional("open", "File", ArgType::Text))
             .for_scripts(),
-        Command::new("apps.activate", "Activate by Name", Effects::CHANGES, activate)
-            .arg(Arg::required("app", "App", ArgType::Text))
-            .arg(Arg::optional("launch", "Launch", ArgType::Text))
-            .arg(switch("cycle"))
-            .arg(switch("reverse"))
-            .for_scripts(),
+        Command::new(
+            "apps.activate",
+            "Activate by Name",
+            Effects::CHANGES | Effects::RUNS_ANYTHING,
+            activate,
+        )
+        .arg(Arg::required("app", "App", ArgType::Text))
+        .arg(Arg::optional("launch", "Launch", ArgType::Text))
+        .arg(switch("cycle"))
+        .arg(switch("reverse"))
+        .for_scripts(),
     ]
 }
 

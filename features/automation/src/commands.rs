@@ -9,7 +9,7 @@ use deskhand_core::{
     palette::Notice,
     tasks::on_worker,
 };
-use deskhand_desktop::{ControlDeed, Element, Point, Purpose, Reach, States, Whereabouts};
+use deskhand_desktop::{ControlDeed, Element, Facets, Point, Purpose, Reach, States, Whereabouts};
 use deskhand_key_engine::Glob;
 use deskhand_services::WindowQuery;
 use serde_json::{Map, Value, json};
@@ -29,8 +29,13 @@ const NODES: (i64, i64) = (1000, 20_000);
 const LONGEST_WAIT: f64 = 3600.0;
 const TIME_TO_VERIFY: Duration = Duration::from_secs(2);
 
-pub const IN_VIEW: Reach =
-    Reach { depth: DEPTH.1 as usize, nodes: 5000, is_only_in_view: true, has_details: true };
+pub const IN_VIEW: Reach = Reach {
+    depth: DEPTH.1 as usize,
+    nodes: 5000,
+    is_only_in_view: true,
+    facets: Facets::Places,
+    ..Reach::ONE
+};
 
 pub fn all() -> Vec<Command> {
     use ArgType::{Boolean, Integer, Text};
@@ -61,6 +66,7 @@ pub fn all() -> Vec<Command> {
         })
         .arg(optional("timeout", Text)),
         Command::new("ui.fill", "Fill a Field", types, fill)
+            .arg(required("text", ArgType::Any))
             .arg(optional("methods", Text))
             .arg(optional("clear", Boolean))
             .arg(optional("verify", Boolean))
@@ -98,11 +104,14 @@ pub fn all() -> Vec<Command> {
             .icon(Symbol::Accessibility)
             .keywords(&["accessibility", "hints"]),
     ];
-    of_controls
-        .into_iter()
-        .map(|command| naming().fold(command, Command::arg).for_scripts())
-        .chain(others)
-        .collect()
+    // What is to be written takes the place of the criterion.
+    let with_naming = |command: Command| {
+        let more = Vec::from_iter(
+            naming().filter(|it| command.args.iter().all(|own| own.name != it.name)),
+        );
+        more.into_iter().fold(command, Command::arg).for_scripts()
+    };
+    of_controls.into_iter().map(with_naming).chain(others).collect()
 }
 
 pub fn seconds(args: &Args, name: &str) -> Result<Option<Duration>> {
@@ -266,15 +275,15 @@ async fn press(call: Call) -> Result<bool> {
 }
 
 async fn fill(mut call: Call) -> Result<&'static str> {
+    let text = call.args.0.remove("text").unwrap_or_default();
     let is_on = |name| call.args.boolean(name) != Some(false);
     let fill = Fill {
-        text: call.args.text("text").replace("\r\n", "\n"),
+        text: text.as_str().map_or_else(|| text.to_string(), |it| it.replace("\r\n", "\n")),
         methods: Fill::methods(call.args.text("methods"))?,
         clears: is_on("clear"),
         verification: Some(seconds(&call.args, "timeout")?.unwrap_or(TIME_TO_VERIFY))
             .filter(|_| is_on("verify")),
     };
-    call.args.0.remove("text");
     the_one(&call, &Criteria::of(&call.args)?, |it| it.is(States::EDITABLE))
         .await?
         .fill(&fill)
@@ -319,8 +328,8 @@ async fn at_point(Call { host, args, .. }: Call) -> Result<Value> {
         .filter(|it| it.1.holds(point));
     // Of equals, the innermost.
     let smallest = under.max_by_key(|it| std::cmp::Reverse(it.1.area()));
-    let reporter = Reporter::of(&site).await;
-    Ok(smallest.map(|it| reporter.one(it.0)).into())
+    let Some((element, _)) = smallest else { return Ok(Value::Null) };
+    Ok(Reporter::of(&site).await.one(&site.control(element.id.clone()).read(Reach::ONE).await?))
 }
 
 /// Gives how it was.

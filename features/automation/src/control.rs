@@ -2,15 +2,18 @@
 
 use std::time::Duration;
 
-use deskhand_core::{Error, Host, Result};
+use deskhand_core::{Error, Host, Result, chords::plain};
 use deskhand_desktop::{
-    self as desktop, ControlDeed, ControlId, ControlTree, Element, Purpose, Reach, Reading, States,
-    WindowId, Write,
+    self as desktop, ControlDeed, ControlId, ControlTree, Element, Key, Purpose, Reach, Reading,
+    States, WindowId, Write,
 };
 use deskhand_key_engine::Step;
-use deskhand_services::{KeyStream, Placement};
+use deskhand_services::{KeyStream, Placement, tap};
 
-use crate::site::{Site, failure, named, poll};
+use crate::{
+    focusing::TIME_TO_FOCUS,
+    site::{Site, failure, named, poll},
+};
 
 const TIME_TO_CHECK: Duration = Duration::from_secs(2);
 
@@ -73,7 +76,19 @@ impl Control {
                 format!("{} is disabled. Wait until it is not", caption(&element)),
             ));
         }
-        let was_pressed = self.ask(|tree, id| tree.work(id, ControlDeed::Press)).await?;
+        let mut was_pressed = self.ask(|tree, id| tree.work(id, ControlDeed::Press)).await?;
+        // GTK 4 gives its boxes and menus no action.
+        let takes_space = element.is(States::FOCUSABLE)
+            && (matches!(element.value, Some(Reading::Checked(_))) || element.role == "MenuItem");
+        if !was_pressed && takes_space && self.focus(TIME_TO_FOCUS).await? {
+            was_pressed = self
+                .site
+                .host
+                .service::<KeyStream>()
+                .send(vec![tap(plain(Key::Space))], None)
+                .await
+                .is_ok();
+        }
         let unpressable = || {
             failure(
                 "fill",

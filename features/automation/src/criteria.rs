@@ -4,7 +4,7 @@ use deskhand_core::{
     Result,
     command::{Arg, ArgType, Args},
 };
-use deskhand_desktop::{Element, States};
+use deskhand_desktop::{Element, Reading, States};
 use deskhand_key_engine::Glob;
 use deskhand_services::WindowQuery;
 
@@ -53,12 +53,16 @@ impl Criteria {
         let holds = |glob: &Option<Glob>, text: &dyn Fn() -> Option<String>| {
             glob.as_ref().is_none_or(|glob| text().is_some_and(|it| glob.matches(&it)))
         };
+        let truth = || match element.value {
+            Some(Reading::Checked(state @ ..2)) => Some((state == 1).to_string()),
+            _ => None,
+        };
         self.role
             .as_ref()
             .is_none_or(|it| it.matches_role(&element.role, element.is(States::EDITABLE)))
             && holds(&self.name, &|| Some(name.into()))
             && holds(&self.identifier, &|| Some(element.identifier.clone()))
-            && holds(&self.value, &value)
+            && (holds(&self.value, &value) || holds(&self.value, &truth))
             && holds(&self.text, &|| {
                 Some(format!("{name} {}", value().unwrap_or_default()).trim().into())
             })

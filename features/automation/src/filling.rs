@@ -55,13 +55,16 @@ impl Fill {
 
     /// A password tells only its length.
     fn has_taken(&self, before: &ControlText, now: &ControlText) -> bool {
-        let kept = if self.clears { 0 } else { before.length };
+        let replaced = if self.clears {
+            before.length
+        } else {
+            before.selection.as_ref().map_or(0, |it| it.chars().count())
+        };
+        let has_length =
+            now.length == before.length.saturating_sub(replaced) + self.text.chars().count();
         match &now.whole {
             Some(whole) if self.clears => *whole == self.text,
-            Some(whole) => {
-                whole.contains(&self.text) && (now.whole != before.whole || self.text.is_empty())
-            }
-            None => now.length == kept + self.text.chars().count(),
+            whole => has_length && whole.as_ref().is_none_or(|it| it.contains(&self.text)),
         }
     }
 }
@@ -82,12 +85,25 @@ impl Control {
         if !element.is(States::EDITABLE) {
             return Err(failed(&[], "takes no text, so nothing was written. Name a field".into()));
         }
-        let before = self.contents().await?;
+        let (mut before, had_focus) = (self.contents().await?, self.has_focus().await?);
+        // Taking the focus selects all, so the text goes at the end.
+        let mut to_end = Some(ctrl(Key::End)).filter(|_| !fill.clears && !had_focus);
+        before.selection.take_if(|_| !had_focus);
         for &(name, method) in &fill.methods {
             if !self.focus(TIME_TO_FOCUS).await? {
                 return Err(failed(&attempted, "does not take the focus, so nothing more was written. Close any dialog over it".into()));
             }
             attempted.push(name);
+            if let Some(chord) = to_end.take() {
+                self.site.host.service::<KeyStream>().send(vec![tap(chord)], None).await?;
+            }
+            // An old password of the same length would pass for the new one.
+            if fill.clears && before.whole.is_none() && before.length > 0 {
+                let erasing = Fill { text: String::new(), methods: Vec::new(), ..*fill };
+                if !self.write(&erasing, method, &before).await? {
+                    continue;
+                }
+            }
             if self.write(fill, method, &before).await? {
                 return Ok(name);
             }

@@ -6,7 +6,7 @@ use deskhand_core::{
     Error, Result,
     chords::{ctrl, plain},
 };
-use deskhand_desktop::{ControlDeed, ControlId, Key, Reach, States};
+use deskhand_desktop::{ControlId, Grab, Key, Reach, States};
 use deskhand_services::{KeyStream, tap};
 
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
 pub const TIME_TO_FOCUS: Duration = Duration::from_secs(1);
 const MOST_TABS: usize = 100;
 /// For one Tab to take effect.
-const TIME_TO_TAB: Duration = Duration::from_millis(300);
+const TIME_TO_TAB: Duration = Duration::from_secs(1);
 
 impl Site {
     fn has_keyboard(&self) -> bool {
@@ -60,18 +60,31 @@ impl Control {
         if self.site.bring_forward().await.is_err() {
             return self.has_focus().await;
         }
-        if !self.has_focus().await?
-            && !self.ask(|tree, id| tree.work(id, ControlDeed::Focus)).await?
-        {
-            return self.tab_to().await;
-        }
-        let landed = poll(&self.site.host, limit, async || {
+        let (site, windows) = (&self.site, &self.site.host.desktop.display.windows);
+        let landed = poll(&site.host, limit, async || {
             if self.has_focus().await? {
-                return Ok(Some(()));
+                return Ok(Some(true));
             }
-            self.ask(|tree, id| tree.work(id, ControlDeed::Focus)).await.map(|_| None)
+            Ok(match self.ask(|tree, id| tree.grab_focus(id)).await? {
+                Grab::Refused => Some(self.tab_to().await?),
+                Grab::Asked => None,
+                // An open menu would get the keys.
+                Grab::Done => (site.has_keyboard()
+                    && !windows.is_keyboard_taken()
+                    && self.is_unrivalled().await?)
+                    .then_some(true),
+            })
         });
-        Ok(landed.await?.is_some())
+        Ok(landed.await? == Some(true))
+    }
+
+    async fn is_unrivalled(&self) -> Result<bool> {
+        match self.site.focused_control().await?.filter(|it| *it != self.id) {
+            Some(other) => {
+                Ok(!self.site.control(other).read(Reach::ONE).await?.is(States::IN_VIEW))
+            }
+            None => Ok(true),
+        }
     }
 
     /// GTK 4 takes no request for the focus.

@@ -45,7 +45,8 @@ fn site_of(Call { host, args, .. }: &Call) -> Result<Site> {
 }
 
 async fn items(site: &Site) -> Result<Vec<MenuItem>> {
-    let items = site.ask(|tree, window| tree.menu(window)).await?;
+    let is_focused = site.is_focused();
+    let items = site.ask(move |tree, window| tree.menu(window, is_focused)).await?;
     let none = || {
         failure("absent", format!("{} has no menu bar. Try Click with Hints", site.window.app_id))
     };

@@ -132,7 +132,7 @@ fn commands() -> Vec<Command> {
         Command::new(
             "shell.run",
             "Run Shell Command",
-            Effects::CHANGES | Effects::OPENS_SCREEN,
+            Effects::CHANGES | Effects::OPENS_SCREEN | Effects::RUNS_ANYTHING,
             async |call| {
                 let run = call.args.text("command").to_owned();
                 let custom = Custom {

@@ -54,6 +54,7 @@ impl Library {
 
 fn member(custom: &Custom) -> Member {
     let effects = Effects::CHANGES
+        | Effects::RUNS_ANYTHING
         | if custom.show_output { Effects::OPENS_SCREEN } else { Effects::empty() };
     let (id, own) = ([RECORDS.prefix, custom.id()].concat(), custom.clone());
     let mut command =

@@ -209,24 +209,11 @@ impl Agent<'_> {
     }
 
     async fn describe_screen(&self) -> Result<String> {
-        let (mut more, within) =
-            (json!({ "outline": true, "max_nodes": 400 }), self.1.text("within"));
-        for criterion in ["identifier", "name", "role"].into_iter().filter(|_| !within.is_empty()) {
-            match self
-                .command(
-                    "ui.find",
-                    &WINDOW,
-                    json!({ criterion: within, "max_depth": 60, "max_nodes": 5000 }),
-                )
-                .await
-            {
-                Ok(found) => {
-                    more["element"] = found[0]["element"].clone();
-                    break;
-                }
-                Err(error) if criterion == "role" => return Err(error),
-                Err(_) => {}
-            }
+        let mut more = json!({ "outline": true, "max_nodes": 400 });
+        if let Some(mut criteria) = self.1.0.get("within").cloned() {
+            criteria["max_depth"] = 60.into();
+            more["element"] =
+                self.command("ui.find", &WINDOW, criteria).await?[0]["element"].clone();
         }
         let outline = self
             .command("ui.tree", &["app", "title", "max_depth", "max_nodes", "roles"], more)

@@ -115,7 +115,7 @@ const PARAMETERS: [(&str, &str, &str); 23] = [
     ("value", "string", "The control's text or number."),
     ("identifier", "string", "The control's id."),
     ("text", "string", "The control's name and value together."),
-    ("within", "string", "The id, name or role of the control to start at."),
+    ("within", "object", "The role, name or identifier of the control to start at."),
     ("max_depth", "integer", "14 if left out."),
     ("max_nodes", "integer", "400 for an outline, and 1000 for a search, if left out."),
     ("limit", "integer", "20 if left out."),

@@ -93,10 +93,15 @@ fn commands() -> Vec<Command> {
             .arg(path(Arg::required))
             .icon(Symbol::Import)
             .unlinkable(),
-        Command::new("quicklinks.export", "Export Quicklinks", Effects::CHANGES, sharing::export)
-            .arg(path(Arg::required))
-            .icon(Symbol::Share)
-            .unlinkable(),
+        Command::new(
+            "quicklinks.export",
+            "Export Quicklinks",
+            Effects::CHANGES | Effects::READS_PRIVATE,
+            sharing::export,
+        )
+        .arg(path(Arg::required))
+        .icon(Symbol::Share)
+        .unlinkable(),
     ]);
     all
 }

@@ -17,12 +17,13 @@ use deskhand_core::{
     screen::{Action, Input, Layout, Row, Screen, Section, Traits},
 };
 use deskhand_desktop::Key;
+use deskhand_key_engine::{Request, Step};
 use deskhand_search::{Entry, Index, Query};
 use serde::Deserialize;
 
 use crate::{process::Process, service::Script, wire::Event};
 
-pub const OPEN: &str = "script.choose";
+const OPEN: &str = "script.choose";
 const MOST_ROWS: usize = 100_000;
 
 static VISITS: AtomicU64 = AtomicU64::new(0);
@@ -109,6 +110,7 @@ async fn open(Call { host, args, caller, .. }: Call) -> Result<()> {
         heard.borrow_mut().hear(news);
         refreshed.palette().refresh();
     });
+    process.open_chooser.set(Some((id, verdict_of(chooser))));
     let entrance =
         if matches!(caller, Caller::Palette) { Entrance::Push } else { Entrance::Toggle };
     let screen = Box::new(Chooser { visit, rows: Vec::new(), _hearing });
@@ -122,6 +124,22 @@ async fn open(Call { host, args, caller, .. }: Call) -> Result<()> {
     Ok(())
 }
 
+/// It holds while that chooser is open, and is no table's own.
+pub fn verdict_of(chooser: u64) -> u32 {
+    chooser as u32 | 1 << 31
+}
+
+/// The chooser that a binding opens.
+pub fn opened_by(steps: &[Step]) -> Option<u64> {
+    steps.iter().find_map(|step| match step {
+        Step::Request { request, .. } => match &**request {
+            Request::Command { id, args } if id == OPEN => args.get("chooser")?.as_u64(),
+            _ => None,
+        },
+        _ => None,
+    })
+}
+
 impl Visit {
     fn hear(&mut self, news: &News) {
         match *news {
@@ -130,7 +148,7 @@ impl Visit {
                     page.rows.extend(
                         rows.iter().take(MOST_ROWS.saturating_sub(page.rows.len())).cloned(),
                     );
-                    (page.is_whole, page.index) = (is_last, None);
+                    (page.is_whole, page.index) = (page.is_whole || is_last, None);
                 }
             }
             News::Preview { visit, row, ref text } if visit == self.id => {
@@ -150,6 +168,7 @@ impl Visit {
 impl Drop for Visit {
     fn drop(&mut self) {
         self.process.send(&Event::Closed { visit: self.id });
+        self.process.open_chooser.update(|open| open.filter(|it| it.0 != self.id));
     }
 }
 

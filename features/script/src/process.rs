@@ -15,7 +15,7 @@ use deskhand_core::{
 };
 use deskhand_desktop::WindowId;
 use deskhand_key_engine::{Callback, Situation, Step, Stroke};
-use deskhand_services::{KeyStream, Saved, ScriptRules};
+use deskhand_services::{KeyStream, Pasteboard, Saved, ScriptRules};
 
 use crate::{
     chooser::News,
@@ -65,6 +65,8 @@ pub struct Process {
     pub releases: RefCell<Vec<Step>>,
     pub saved_clipboards: RefCell<Vec<Saved>>,
     pub chooser_news: Broadcast<News>,
+    /// Its visit, and the verdict that holds while it is open.
+    pub open_chooser: Cell<Option<(u64, u32)>>,
     pub has_ended: Cell<bool>,
     _hearing: Task,
 }
@@ -122,6 +124,7 @@ impl Process {
                 releases: RefCell::default(),
                 saved_clipboards: RefCell::default(),
                 chooser_news: Broadcast::default(),
+                open_chooser: Cell::new(None),
                 has_ended: Cell::new(false),
             }
         })
@@ -145,6 +148,14 @@ impl Process {
         self.stream.script_changed.notify();
     }
 
+    /// Esc is the app's again afterwards, even if the function goes on.
+    pub fn cancel(&self) {
+        self.send(&Event::Cancel { name: None });
+        if self.is_overdue.take() {
+            self.stream.script_changed.notify();
+        }
+    }
+
     fn focused(&self) -> Option<WindowId> {
         self.host.desktop.display.windows.focused()
     }
@@ -159,7 +170,7 @@ impl Process {
         let (verdicts, question) =
             self.judging.borrow_mut().verdicts(&script.rules, situation, self.focused());
         question.iter().for_each(|question| _ = self.send(question));
-        verdicts
+        verdicts.into_iter().chain(self.open_chooser.get().map(|it| it.1)).collect()
     }
 
     pub fn call(
@@ -217,8 +228,18 @@ impl Process {
             Message::Tables(tables) => {
                 let (rules, mistakes) = tables.read(self.first_function);
                 script.tell_of(mistakes);
-                self.rules.replace(Some(rules.into()));
-                self.judging.borrow_mut().ask_again();
+                // A condition's function may itself edit a table.
+                let conditions = |it: &ScriptRules| {
+                    Vec::from_iter(it.rules.tables.iter().filter_map(|it| it.condition.verdict))
+                };
+                let now = conditions(&rules);
+                if self
+                    .rules
+                    .replace(Some(rules.into()))
+                    .is_none_or(|before| conditions(&before) != now)
+                {
+                    self.judging.borrow_mut().ask_again();
+                }
                 let _is_an_edit = self.loaded.try_send(Ok(()));
                 self.stream.script_changed.notify();
             }
@@ -290,6 +311,10 @@ impl Process {
         let (releases, stream) = (self.releases.take(), self.stream.clone());
         if !releases.is_empty() {
             self.host.perform(async move { stream.send(releases, None).await });
+        }
+        if let Some(saved) = self.saved_clipboards.take().into_iter().next() {
+            let board = self.host.service::<Pasteboard>();
+            self.host.perform(async move { board.restore(saved, &board.offered().await?).await });
         }
     }
 }

@@ -22,6 +22,7 @@ use serde_json::{Value, json};
 
 use crate::{
     ScriptSettings,
+    process::to_console,
     wire::{Envelope, Event, Message},
 };
 
@@ -158,7 +159,8 @@ impl Child {
             })?;
             thread::Builder::new()
                 .name("script".into())
-                .spawn(move || read(complaints, input, &tell, &answers))?;
+                .spawn(move || read(input, &tell, &answers))?;
+            thread::Builder::new().name("script".into()).spawn(move || pass_on(complaints))?;
             Ok(child)
         };
         start().map_err(|error| unstartable(settings, &error))
@@ -188,19 +190,19 @@ fn line_of(event: &Event) -> String {
     serde_json::to_string(event).unwrap_or_default() + "\n"
 }
 
-/// Our module closes `complaints` as soon as it runs, so they are Python's own.
+/// Our module closes the stream as soon as it runs, so these are Python's own.
+fn pass_on(complaints: impl Read) {
+    BufReader::new(complaints.take(1 << 16))
+        .lines()
+        .map_while(io::Result::ok)
+        .for_each(|line| to_console(ERROR, &line));
+}
+
 fn read(
-    complaints: impl Read,
     socket: UnixStream,
     tell: &Sender<Envelope>,
     answers: &mpsc::SyncSender<String>,
 ) -> Option<()> {
-    let complain =
-        |text| Envelope { n: None, message: Message::Log { level: ERROR, text, run: None } };
-    let text = io::read_to_string(complaints.take(1 << 16)).unwrap_or_default();
-    if !text.trim().is_empty() {
-        tell.send_blocking(complain(text)).ok()?;
-    }
     let (mut socket, mut line) = (BufReader::new(socket), Vec::new());
     loop {
         line.clear();
@@ -227,7 +229,10 @@ fn read(
                     answers.send(line_of(&Event::answer(n, Err(error)))).ok()?;
                     continue;
                 }
-                complain(error.message)
+                Envelope {
+                    n: None,
+                    message: Message::Log { level: ERROR, text: error.message, run: None },
+                }
             }
         };
         tell.send_blocking(envelope).ok()?;

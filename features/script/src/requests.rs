@@ -2,7 +2,7 @@
 
 use deskhand_core::{ErrorKind, Result, command::Caller, tasks::on_worker};
 use deskhand_desktop::{Board, Offer};
-use deskhand_key_engine::{Held, KeyName, Situation, Step};
+use deskhand_key_engine::{Situation, Step};
 use deskhand_services::{Delivery, Pasteboard};
 use serde_json::{Value, json};
 
@@ -69,20 +69,7 @@ impl Process {
     }
 
     async fn send_keys(&self, steps: Vec<Step>, is_replay: bool) -> Result<()> {
-        for step in &steps {
-            let release = |key| Step::Release(key);
-            let mut releases = self.releases.borrow_mut();
-            match *step {
-                Step::Press(held, key) => releases.extend(
-                    (held & Held::REAL).each().map(KeyName::Modifier).chain([key]).map(release),
-                ),
-                Step::Button { button, down: true } => {
-                    releases.push(Step::Button { button, down: false })
-                }
-                _ => releases.retain(|it| it != step),
-            }
-            releases.dedup();
-        }
+        steps.iter().for_each(|step| step.note_in(&mut self.releases.borrow_mut()));
         let outcome = if is_replay {
             self.stream.replay(steps).await
         } else {

@@ -154,6 +154,12 @@ impl Script {
         if !is_bare {
             self.failure.replace(next.as_ref().err().cloned());
         }
+        if next.is_err()
+            && self.process().is_some_and(|it| it.has_ended.get())
+            && self.back_off.get().is_some_and(|it| it.0 < BACK_OFF.1)
+        {
+            self.restart_later();
+        }
         let next = next.inspect_err(|error| to_console(ERROR, &error.message))?;
         if let Some(earlier) = self.current.replace(next) {
             let pause = self.host.tasks.sleep(LAST_WORDS);
@@ -205,14 +211,19 @@ impl Script {
     }
 
     pub fn follow_end(&self, process: &Rc<Process>) {
-        if self.process().is_none_or(|current| !Rc::ptr_eq(&current, process)) {
-            return;
+        if self.process().is_some_and(|current| Rc::ptr_eq(&current, process)) {
+            self.host
+                .palette()
+                .notify(Notice::failure("The script has ended, and is started again"));
+            self.restart_later();
         }
+    }
+
+    fn restart_later(&self) {
         let last = self.back_off.get().filter(|(_, at)| Instant::now() < *at + BACK_OFF.1);
         let pause = last.map_or(BACK_OFF.0, |(pause, _)| (pause * 2).min(BACK_OFF.1));
         self.back_off.set(Some((pause, Instant::now() + pause)));
         tracing::warn!("Python has ended, and is started again in {pause:?}");
-        self.host.palette().notify(Notice::failure("The script has ended, and is started again"));
         let (me, pause) = (self.me.clone(), self.host.tasks.sleep(pause));
         self.restart.set(Some(self.host.tasks.spawn(async move {
             pause.await;
@@ -261,7 +272,7 @@ impl KeyScript for Script {
     }
 
     fn cancel(&self) {
-        self.process().iter().for_each(|it| _ = it.send(&Event::Cancel { name: None }));
+        self.process().iter().for_each(|it| it.cancel());
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use deskhand_desktop::BadChord;
+use deskhand_desktop::{BadChord, Focus};
 use deskhand_key_engine::{
-    Action, Binding, BindingId, Condition, Held, KeyName, Pattern, Request, Scope, Step, Table,
-    TableId,
+    Action, Binding, BindingId, Condition, Glob, Held, KeyName, Pattern, Scope, Situation, Step,
+    Table, TableId,
 };
 use deskhand_services::ScriptRules;
 use serde::Deserialize;
@@ -15,6 +15,8 @@ use crate::{
     notation::{WrittenCondition, steps_of, trigger},
     wire::Written,
 };
+
+const PALETTE: &str = "deskhand";
 
 /// Each with the line that it is on.
 type Pair = (String, String, Option<usize>);
@@ -82,6 +84,7 @@ impl Tables {
                 );
             }
         }
+        reader.add_closing_keys();
         (reader.script, reader.mistakes)
     }
 }
@@ -111,6 +114,35 @@ impl<'a> Reader<'a> {
                 waiting.extend(self.add(next, Scope::Prefix(prefix), Condition::default()));
             }
         }
+    }
+
+    /// An app's table does not apply in the palette, and the key of its chooser must still close that.
+    fn add_closing_keys(&mut self) {
+        let ScriptRules { rules, origins, .. } = &mut self.script;
+        let in_palette = Situation {
+            focus: Some(Focus { names: vec![PALETTE.into()], title: String::new() }),
+            ..Situation::default()
+        };
+        let own = rules
+            .tables
+            .iter()
+            .zip(&*origins)
+            .filter(|it| it.0.scope == Scope::Base && !it.0.condition.holds(&in_palette));
+        let closing = own
+            .flat_map(|(table, origins)| table.bindings.iter().zip(origins))
+            .filter_map(|(binding, origin)| {
+                let Action::Steps(steps) = &binding.action else { return None };
+                let verdict = Some(chooser::verdict_of(chooser::opened_by(steps)?));
+                let condition =
+                    Condition { verdict, app: Glob::of_apps(PALETTE).ok(), ..Condition::default() };
+                Some((
+                    Table { scope: Scope::Base, condition, bindings: vec![binding.clone()] },
+                    vec![origin.clone()],
+                ))
+            });
+        let (tables, their_origins): (Vec<_>, Vec<_>) = closing.unzip();
+        rules.tables.extend(tables);
+        origins.extend(their_origins);
     }
 
     /// Gives the prefixes that it starts.
@@ -153,15 +185,12 @@ impl<'a> Reader<'a> {
 
 /// For while the script is not running: the keys that need it are the app's again.
 pub fn without_python(script: &ScriptRules) -> ScriptRules {
-    let needs_python = |step: &Step| match step {
-        Step::Request { request, .. } => {
-            matches!(&**request, Request::Command { id, .. } if id == chooser::OPEN)
-        }
-        _ => matches!(step, Step::Call(_)),
+    let needs_python = |steps: &[Step]| {
+        chooser::opened_by(steps).is_some() || steps.iter().any(|it| matches!(it, Step::Call(_)))
     };
     let mut script = script.clone();
     for binding in script.rules.tables.iter_mut().flat_map(|it| &mut it.bindings) {
-        if matches!(&binding.action, Action::Steps(steps) if steps.iter().any(needs_python)) {
+        if matches!(&binding.action, Action::Steps(steps) if needs_python(steps)) {
             binding.action = Action::Pass;
         }
     }

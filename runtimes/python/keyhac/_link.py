@@ -65,8 +65,14 @@ class Link:
         nothing = os.open(os.devnull, os.O_RDWR)
         for stream in (0, 1, 2):
             os.dup2(nothing, stream)
-        # A forked child would talk over us.
-        os.register_at_fork(after_in_child=lambda: setattr(self, "_socket", None))
+        own = self._socket.fileno()
+
+        def leave() -> None:
+            """A forked child would talk over us, and hide our end."""
+            os.dup2(nothing, own)
+            self._socket = None
+
+        os.register_at_fork(after_in_child=leave)
         threading.Thread(target=self._read, args=(self._socket, hear), name="link", daemon=True).start()
 
     def _read(self, source: socket.socket, hear: Callable[[Json], None]) -> None:

@@ -36,7 +36,7 @@ class Process:
             if self.is_overdue and event.get("name") is None:
                 signal.pthread_kill(threading.main_thread().ident or 0, INTERRUPT)
             if kind == "retire":
-                link.jobs.put(end)
+                threaded.after_all(lambda: link.jobs.put(end))
         elif kind == "overdue":
             self.is_overdue = True
             stack = traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ._link import Json, attempt, command, request
 from .keys import button_steps, move_step
 from .log import getLogger
+from .threaded import ThreadedAction
 
 logger = getLogger("Action")
 
@@ -35,6 +36,16 @@ class Command(Native):
 
     def __call__(self) -> None:
         command(self._id, **self._args)
+
+
+class _ThreadedCommand(Command, ThreadedAction):
+    """Keyhac has these as threaded actions, so a subclass may have its own steps."""
+
+    def run(self) -> None:
+        Command.__call__(self)
+
+    def __call__(self) -> None:
+        (Command if type(self).__module__ == __name__ else ThreadedAction).__call__(self)
 
 
 class InputText(Native):
@@ -98,13 +109,13 @@ class ShowClipboardHistory(Command):
         super().__init__("clipboard.history")
 
 
-class LaunchApplication(Command):
+class LaunchApplication(_ThreadedCommand):
     def __init__(self, app_name: str) -> None:
         self.app_name = app_name
         super().__init__("apps.launch", name=app_name)
 
 
-class ActivateApplication(Command):
+class ActivateApplication(_ThreadedCommand):
     def __init__(
         self, app: str, launch: str | None = None, cycle: bool = True, reverse: bool = False
     ) -> None:
@@ -112,13 +123,13 @@ class ActivateApplication(Command):
         super().__init__("apps.activate", app=app, launch=launch, cycle=bool(cycle), reverse=bool(reverse))
 
 
-class ActivateWindow(Command):
+class ActivateWindow(_ThreadedCommand):
     def __init__(self, app: str) -> None:
         self.app = app
         super().__init__("apps.activate", app=app, cycle=False)
 
 
-class MoveWindow(Command):
+class MoveWindow(_ThreadedCommand):
     _repeats = True
 
     def __init__(

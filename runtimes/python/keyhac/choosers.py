@@ -137,12 +137,15 @@ class ChooserAction:
         pass
 
     def _pages(self) -> list[ChooserPage]:
+        return [ChooserPage("", self.sources())]
+
+    def sources(self) -> list[CandidateSource]:
         def chosen(candidate: Candidate, flags: int) -> None:
             self.on_chosen(
                 candidate.payload if isinstance(candidate.payload, (tuple, list)) else candidate, flags
             )
 
-        return [ChooserPage("", CallableSource(self.list_items, on_chosen=chosen))]
+        return [CallableSource(self.list_items, on_chosen=chosen)]
 
     def _opening(self) -> Json:
         _choosers[id(self)] = self

@@ -85,7 +85,7 @@ class FocusCondition:
             "class_name": self.class_name,
             "path": self.focus_path_pattern,
         }
-        return {name: str(glob) for name, glob in globs.items() if glob is not None}
+        return {name: str(glob) for name, glob in globs.items() if glob}
 
     def _judge(self, focus: Focus | None) -> bool:
         if self.custom_condition_func is None:

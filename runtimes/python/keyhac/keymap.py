@@ -24,6 +24,8 @@ logger = getLogger("Keymap")
 class ReplayBuffer:
     """Deskhand's keyboard macro."""
 
+    max_seq = 1000
+
     @property
     def recording(self) -> bool:
         status = attempt("keys.status")

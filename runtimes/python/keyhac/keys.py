@@ -113,6 +113,8 @@ class KeyTable:
 
     def __setitem__(self, expression: str, value: Any) -> None:
         if (key := self._read(expression)) is not None:
+            if key in self.table and self.table[key] == value:
+                return
             # The last to be set wins over one that overlaps it.
             self.table.pop(key, None)
             self.table[key], self._lines[key] = value, users_line()

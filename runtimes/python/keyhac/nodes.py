@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ._link import CommandFailed, Json, StaleElement, command
+from ._link import CommandFailed, FillFailed, Json, StaleElement, command
 from .log import getLogger
 from .waiting import pause, wait_for
 
@@ -229,7 +229,8 @@ class UINode:
     def _click(self) -> None:
         """A field's own action is Enter, where a click would only go there."""
         if self.role in ("Entry", "Text", "PasswordText", "SpinButton"):
-            self.focus()
+            if not self.focus():
+                raise FillFailed(f"{self} does not take the focus. Close any dialog over it")
         else:
             self.press()
 

@@ -148,14 +148,18 @@ class DateTimeSnippet:
 
 class ShowClipboardSnippets(ShowCandidates):
     def __init__(self, snippets: Iterable[Sequence[Any]]) -> None:
-        super().__init__(SnippetsSource(snippets))
+        source = SnippetsSource(snippets)
+        self.snippets = source.snippets
+        super().__init__(source)
 
 
 class ShowClipboardTools(ShowCandidates):
     quote_mark = "> "
 
     def __init__(self, tools: Iterable[Sequence[Any]]) -> None:
-        super().__init__(ClipboardToolsSource(tools))
+        source = ClipboardToolsSource(tools)
+        self.tools = source.tools
+        super().__init__(source)
 
     @staticmethod
     def quote(s: str) -> str:

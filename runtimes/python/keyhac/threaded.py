@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
@@ -60,7 +61,9 @@ class ThreadedAction:
 
     def cancelled(self) -> bool:
         own: threading.Event | None = getattr(action_thread, "cancelled", None)
-        return own.is_set() if own else any(it.action is self and it.cancelled.is_set() for it in list(_runs))
+        return (
+            own.is_set() if own else any(it.action is self and it.cancelled.is_set() for it in _runs.copy())
+        )
 
     def check_cancelled(self) -> None:
         if self.cancelled():
@@ -115,6 +118,16 @@ class Run:
 
 
 def cancel(name: str | None) -> None:
-    for run in _runs:
+    for run in _runs.copy():
         if name in (None, run.name):
             run.cancelled.set()
+
+
+def after_all(then: Callable[[], object]) -> None:
+    """So that the actions which were cancelled can tidy up."""
+
+    def wait() -> None:
+        _pool.shutdown()
+        then()
+
+    threading.Thread(target=wait, daemon=True).start()

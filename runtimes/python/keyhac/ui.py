@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
@@ -14,6 +15,7 @@ from ._link import (
     FillFailed,
     Json,
     StaleElement,
+    Unresponsive,
     attempt,
     command,
     is_main_thread,
@@ -225,7 +227,12 @@ class UI:
         retry_interval: float = 2.0,
     ) -> Any:
         target = self._target(locator, within, node, timeout)
-        return self._act(target._click, given, until, timeout, retry_interval) or target
+        return (
+            self._act(
+                self._guarded(target._click, target, locator, within), given, until, timeout, retry_interval
+            )
+            or target
+        )
 
     def fill(
         self,
@@ -239,7 +246,8 @@ class UI:
         retry_interval: float = 2.0,
     ) -> Any:
         target = self._target(locator, within, node, timeout)
-        return self._act(lambda: target.set_text(text), given, until, timeout, retry_interval) or target
+        write = self._guarded(lambda: target.set_text(text), target, locator, within)
+        return self._act(write, given, until, timeout, retry_interval) or target
 
     def scroll(
         self,
@@ -276,6 +284,9 @@ class UI:
         def choose() -> bool:
             try:
                 command("menu.choose", path=path)
+            except Unresponsive as error:
+                # It may have been chosen, so this is not waited out.
+                raise CommandFailed(str(error)) from None
             except CommandFailed as error:
                 if error.kind != "absent" or is_main_thread():
                     raise
@@ -344,13 +355,33 @@ class UI:
         if node is not None or locator is None:
             raise ValueError("Give either a locator or a node")
 
-        def find() -> UINode | None:
-            root = within or self.window()
-            found = root.find_all(**locator.criteria()) if root else []
-            # A label has its field's name, and a closed menu an item for each button.
-            return min(found, key=lambda it: (it.role in ("Label", "Static"), it.rect is None), default=None)
+        found = self._locate(locator, within) if is_main_thread() else None
+        return found or wait_for(lambda: self._locate(locator, within), timeout, locator.criteria())
 
-        return (find() if is_main_thread() else None) or wait_for(find, timeout, locator.criteria())
+    def _locate(self, locator: _Locator, within: UINode | None) -> UINode | None:
+        root = within or self.window()
+        found = root.find_all(**locator.criteria()) if root else []
+        # A label has its field's name, and a closed menu an item for each button.
+        return min(found, key=lambda it: (it.role in ("Label", "Static"), it.rect is None), default=None)
+
+    def _guarded(
+        self, act: Callable[[], object], target: UINode, locator: _Locator | None, within: UINode | None
+    ) -> Callable[[], object]:
+        """A control can be pressed behind a dialog, so it is tried again only while nothing has come between."""
+
+        tries = itertools.count()
+
+        def guarded() -> object:
+            if next(tries) > 0:
+                found = self._locate(locator, within) if locator else target
+                in_front = [it for it in Window._find() if it._listed["focused"]]
+                own = Window._find(window=target.element._window)
+                is_behind_dialog = in_front != own and {it.pid for it in in_front} == {it.pid for it in own}
+                if found is None or found.element != target.element or is_behind_dialog:
+                    raise StaleElement(f"{target} has gone or is behind a dialog, so it was not tried again")
+            return act()
+
+        return guarded
 
     def _act(
         self, act: Callable[[], object], given: Test, until: Test, timeout: float, retry_interval: float

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from ._link import is_main_thread
+from ._link import Unresponsive, is_main_thread
 
 T = TypeVar("T")
 
@@ -38,10 +38,15 @@ def wait_for(probe: Callable[[], T | None], timeout: float, what: object, interv
     refuse_on_main_thread()
     deadline, step = time.monotonic() + timeout, interval or 0.02
     pause(0)
-    while not (found := probe()):
+    while True:
+        hindrance = ""
+        try:
+            if found := probe():
+                return found
+        except Unresponsive:
+            hindrance = ", and the app does not answer"
         left = deadline - time.monotonic()
         if left <= 0:
-            raise WaitTimeout(f"Gave up after {timeout:g} s of waiting for {what}")
+            raise WaitTimeout(f"Gave up after {timeout:g} s of waiting for {what}{hindrance}")
         pause(min(step, left))
         step = interval or min(step * 1.5, 0.25)
-    return found

@@ -25,8 +25,6 @@ def run_gtk():
         secret = Gtk.PasswordEntry() if toolkit == "4.0" else Gtk.Entry(visibility=False)
         for title, field in [("_Note", note), ("_Customer", name), ("_Secret", secret)]:
             label = Gtk.Label(label=title, use_underline=True, mnemonic_widget=field)
-            if toolkit == "4.0":
-                field.update_property([Gtk.AccessibleProperty.LABEL], [title[1:]])
             add(box, label)
             add(box, field)
         send = Gtk.Button(label="Send")

@@ -46,10 +46,12 @@ fn works_a_form(session: &Session, toolkit: &str) {
         deskhand.run(&["run", "ui.fill", "name=Customer", "text=Zoë 日本"]).success(),
         "paste\n"
     );
-    assert_eq!(command(&deskhand, "ui.fill name=Secret text=hunter2 methods=keys"), "keys");
+    assert_eq!(command(&deskhand, "ui.fill name=Secret text=hunter1 methods=keys"), "keys");
+    command(&deskhand, "ui.fill name=Secret text=hunter2");
+    command(&deskhand, "ui.fill name=Customer text=! clear=false");
     assert_eq!([0, 1].map(|_| command(&deskhand, "ui.check name=Gift")), [true, false]);
     command(&deskhand, "ui.press role=AXButton name=send");
-    wait_for_eq(|| form.stdout(), "Zoë 日本 hunter2 True\n");
+    wait_for_eq(|| form.stdout(), "Zoë 日本! hunter2 True\n");
     assert_eq!(
         (session.clipboard(), crate::clipboard::listed(&deskhand)),
         ("mine".into(), vec!["mine".into()])
@@ -57,13 +59,14 @@ fn works_a_form(session: &Session, toolkit: &str) {
 
     let outline = deskhand.run(&["run", "ui.tree", "outline=true"]).success();
     assert!(
-        outline.contains("\"Customer\" = \"Zoë 日本\"") && !outline.contains("hunter2"),
+        outline.contains("\"Customer\" = \"Zoë 日本!\"") && !outline.contains("hunter2"),
         "{outline}"
     );
     assert_eq!(command(&deskhand, "ui.text role=PasswordText")["text"], Value::Null);
     for (call, refusal) in [
         (&["ui.press", "name=Closed"][..], "is disabled"),
         (&["ui.press", "role=Button"], "that match"),
+        (&["ui.fill", "name=Customer"], "needs a value"),
         (&["ui.press", "name=Nothing"], "No control matches"),
         (&["ui.fill", "name=Send", "role=Button", "text=x"], "takes no text"),
     ] {
@@ -147,7 +150,7 @@ on_both_desktops!(a_menu_item_is_searched_for_and_acts_on_its_window, |session| 
     let editor = Editor::holding(session, "loud", "");
     let items = menu(&deskhand).to_string();
     assert!(
-        items.contains(r#"{"path":["File","Save"],"shortcut":"Ctrl-S"}"#)
+        items.contains(r#"{"path":["File","Save As..."],"shortcut":"Ctrl-Shift-S"}"#)
             && !items.contains("\"Undo\""),
         "{items}"
     );

@@ -24,6 +24,7 @@ class Old(ChooserAction):
 tools = ClipboardToolsSource([('', 'Upper', str.upper), ('', 'Plume', lambda it: None)])
 kt['F1'] = ShowCandidates([ChooserPage('Eat', [Fruit()]), ChooserPage('Change', [tools, KeyBindingsSource()])])
 kt['F2'] = Old()
+keymap.define_keytable(app='xterm')['F4'] = Old()
 kt['F3'] = lambda: note('F3')";
     let (deskhand, window) =
         (running(session, &script(&[NOTE, body].concat())), session.open_window("xterm", "Shell"));
@@ -47,6 +48,12 @@ kt['F3'] = lambda: note('F3')";
     deskhand.wait_for_state(|state| state.titles() == ["one", "two"]);
     session.play("F2");
     deskhand.wait_for_state(|state| !state.visible);
+    wait_until("the terminal", || window.is_focused());
+    for is_open in [true, false] {
+        command(&deskhand, "keys.status");
+        session.play("F4");
+        deskhand.wait_for_state(|state| state.visible == is_open && state.has_keyboard == is_open);
+    }
     session.play("F2 T W Return");
     file_gets(session, "notes", "apple 1\n2 0\n");
     session.play("F1 Right F 3 Return");
@@ -107,6 +114,7 @@ kt['F5'] = lambda: (keymap.get_active_window().maximize(), note(keymap.get_activ
         session.play("F2");
         wait_until(title, || titled(session, title).focused);
     }
+    wait_for_eq(|| titled(session, "one").frame, Rect { x: 100, y: 120, width: 400, height: 300 });
     session.play("F3");
     wait_for_eq(|| titled(session, "one").frame, Rect { x: 880, y: 120, width: 400, height: 300 });
     session.play("F4 F5");

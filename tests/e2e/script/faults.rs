@@ -46,6 +46,7 @@ fn a_script_that_dies_lets_go_and_is_started_again_and_ends_with_deskhand() {
     let body = "while os.path.exists('wait'): time.sleep(0.01)
 kt['F1'] = 'A'
 kt['F2'] = lambda: send('B')
+if not os.fork(): time.sleep(100); os._exit(0)
 kt['F3'] = lambda: (send('D-LShift'), open('wait', 'w'), os._exit(1))";
     let (deskhand, window) =
         (running(session, &script(body)), session.open_recorder("editor", "Editor"));
@@ -96,12 +97,10 @@ kt['F3'], kt['F4'] = spin, flood";
             session.play("Escape F2");
             window.events().contains("+B")
         });
-        session.play("Z");
         command(&deskhand, "script.reload");
-        wait_until("the rest", || {
-            session.play("Y");
-            window.take().ends_with("+Y -Y")
-        });
+        session.play("Y");
+        wait_until("the rest", || window.events().ends_with("+Y -Y"));
+        window.take();
     }
     assert!(!deskhand.log().contains("xxx"));
 }
@@ -164,4 +163,19 @@ fn without_python_it_says_so_and_without_a_script_it_needs_none() {
     assert!(!deskhand.run(&["doctor"]).success().contains("Script"));
     write(session, "config.py", &script(""));
     wait_for_notice(&deskhand, "Install Python");
+}
+
+#[test]
+fn with_the_engine_off_a_key_that_is_held_across_batches_comes_up() {
+    let session = &Session::x11();
+    let source = "from keyhac import *
+class Hold(ThreadedAction):
+    def run(self):
+        for key in 'D-A', 'U-A', 'B':
+            with self.keymap.get_input_context() as ctx: ctx.send_key(key)";
+    write(session, "extensions/job.py", source);
+    let (deskhand, window) =
+        (started(session, "[keys]\nenabled = false"), session.open_recorder("editor", "Editor"));
+    command(&deskhand, "script.start name=job.Hold");
+    wait_for_eq(|| window.events(), "+A -A +B -B");
 }

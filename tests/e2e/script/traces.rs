@@ -92,12 +92,18 @@ def half():
 kt['F5'] = half
 class Shout(InputText):
     def __call__(self): send('Shift-1'); super().__call__()
-kt['F6'] = Shout('y')";
+kt['F6'] = Shout('y')
+kt['F7'] = lambda: (send('D-LShift'), kt.__setitem__('F8', lambda: None))
+kt['U-F7'] = lambda: send('U-LShift')
+keymap.define_keytable(app='')['Q'] = 'W'
+keymap.define_keytable(custom_condition_func=lambda _: kt.__setitem__('F9', lambda: None))";
     let file = session.write("config.py", script(body));
-    let input = "+CapsLock J E J -CapsLock\nF1 F2\nF3 F3 A\nF4\nF5\nF6";
-    let ran = deskhand(session)
-        .run_with_input(&["keys", "simulate", "--config", &file.to_string_lossy()], input);
-    let expected = "+J -J +Left -Left\n+F1 -F1 +F2 -F2\n+B -B\n+Left -Left\n+X -X +F5 -F5\n+LShift +1 -1 -LShift +Y -Y\n";
+    let input = "+CapsLock J E J -CapsLock\nF1 F2\nF3 F3 A\nF4\nF5\nF6\n+F7 Q\n-F7";
+    let ran = deskhand(session).run_with_input(
+        &["keys", "simulate", "--config", &file.to_string_lossy(), "--app", "editor"],
+        input,
+    );
+    let expected = "+J -J +Left -Left\n+F1 -F1 +F2 -F2\n+B -B\n+Left -Left\n+X -X +F5 -F5\n+LShift +1 -1 -LShift +Y -Y\n+LShift +Q -Q\n-LShift\n";
     assert_eq!(ran.stdout, expected, "{}", ran.stderr);
     for part in ["'Nonsense-A' on line 13", "config.py, line 14: `Nonsense`", "ValueError"] {
         assert!(ran.stderr.contains(part), "{}", ran.stderr);

@@ -150,6 +150,7 @@ impl Host {
         let args = args.checked(id, &command.args)?;
         let call = Call { host: self.clone(), command: command.clone(), caller, args };
 
+        consent::check_agent(&call)?;
         let missing = call.args.first_missing(&command.args);
         let can_prompt = !matches!(call.caller, Caller::Client(_));
         if let Some(arg) = missing.filter(|arg| !(can_prompt && arg.has_field)) {

@@ -46,20 +46,22 @@ impl Grants {
 
 impl Command {
     pub fn is_for_agents(&self) -> bool {
-        !self.effects.intersects(Effects::TYPES | Effects::READS_PRIVATE)
+        !self.effects.intersects(Effects::TYPES | Effects::READS_PRIVATE | Effects::RUNS_ANYTHING)
     }
+}
+
+pub(super) fn check_agent(Call { caller, command, .. }: &Call) -> Result<()> {
+    if matches!(caller, Caller::Client(Client { is_agent: true, .. })) && !command.is_for_agents() {
+        return Err(Error::failed(format!(
+            "An agent cannot run `{}`, since it can type, click, start programs or read private data",
+            command.id
+        )));
+    }
+    Ok(())
 }
 
 /// A link comes from outside, so all that it may do unasked is open an empty screen.
 pub(super) async fn obtain(call: &Call) -> Result<()> {
-    if matches!(call.caller, Caller::Client(Client { is_agent: true, .. }))
-        && !call.command.is_for_agents()
-    {
-        let id = &call.command.id;
-        return Err(Error::failed(format!(
-            "An agent cannot run `{id}`, since it types, clicks or reads private data"
-        )));
-    }
     let Call { host, command, args, caller: Caller::Link } = call else { return Ok(()) };
     if !command.linkable {
         return Err(Error::failed(format!("A link cannot run `{}`", command.id)));

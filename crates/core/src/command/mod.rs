@@ -30,6 +30,8 @@ bitflags::bitflags! {
         const TYPES = 8;
         /// Loses something for good, so the user is asked first.
         const DESTROYS = 16;
+        /// Starts a program or a command that may do any of these.
+        const RUNS_ANYTHING = 32;
     }
 }
 

@@ -78,7 +78,8 @@ impl Keymap {
             composer: Composer::default(),
         };
         this.keycodes.sort_unstable();
-        this.physical = this.character(places::SPACE_BAR, 0, 0) == Some(' ');
+        let space_bar = this.keysyms(places::SPACE_BAR, 0, 0).next();
+        this.physical = space_bar == Some(kbvm::syms::space);
         let groups = keymap.keys().map(|key| key.groups().count()).max().unwrap_or(0).max(1);
         this.layouts = (0..groups as u32).map(|group| this.unshifted(group)).collect();
         let is_latin =

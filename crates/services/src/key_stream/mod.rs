@@ -61,6 +61,8 @@ pub struct KeyStream {
     awaited: RefCell<HashMap<u32, Sender<Option<Turn>>>>,
     insertions: Cell<u32>,
     typist: RefCell<Option<Typist>>,
+    /// What lets go of the keys that it holds, of which the engine knows nothing.
+    typists_releases: RefCell<Vec<Step>>,
 }
 
 /// A place in the stream at which more can be sent. The user's typing waits a moment behind it, or
@@ -91,6 +93,7 @@ impl Service for KeyStream {
             awaited: RefCell::default(),
             insertions: Cell::new(0),
             typist: RefCell::default(),
+            typists_releases: RefCell::default(),
         })
     }
 }
@@ -104,8 +107,12 @@ impl KeyStream {
             if turn.is_some() {
                 return Err(Error::cancelled());
             }
+            steps.iter().for_each(|step| step.note_in(&mut self.typists_releases.borrow_mut()));
             return Typist::send(&self.host, &self.typist, steps).await.map(|()| None);
         };
+        if let Some(releases) = Some(self.typists_releases.take()).filter(|it| !it.is_empty()) {
+            Typist::send(&self.host, &self.typist, releases).await?;
+        }
         let (number, (reply, answer)) = (self.insertions.get(), async_channel::bounded(1));
         self.insertions.set(number.wrapping_add(1));
         self.awaited.borrow_mut().insert(number, reply);

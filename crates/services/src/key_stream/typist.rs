@@ -87,6 +87,10 @@ impl Drop for Outlet {
 impl Outlet {
     fn serve(&mut self, inbox: &Inbox) -> Result<()> {
         self.port.open(Wishes { is_ignored: Arc::new(|_| true), watches_pointers: false })?;
+        // It knows what an earlier errand holds down.
+        let timing = Timing { output_delay: KEY_DELAY, ..Timing::default() };
+        let (mut engine, origin) =
+            (Engine::new(Arc::new(Rules { timing, ..Rules::default() })), Instant::now());
         let linger = Some(LINGER).filter(|_| !self.port.is_best_left_open());
         let mut until = linger.map(|linger| Instant::now() + linger);
         loop {
@@ -98,7 +102,7 @@ impl Outlet {
             }
             drop(waiting);
             for Errand { steps, layout, done } in errands {
-                let outcome = self.play(&steps, layout);
+                let outcome = self.play(&mut engine, origin, &steps, layout);
                 let _asker_gone = done.try_send(outcome.clone());
                 // What it has left half done is undone by closing.
                 outcome?;
@@ -108,10 +112,13 @@ impl Outlet {
         }
     }
 
-    fn play(&mut self, steps: &[Step], layout: Arc<Layout>) -> Result<()> {
-        let timing = Timing { output_delay: KEY_DELAY, ..Timing::default() };
-        let (mut engine, origin) =
-            (Engine::new(Arc::new(Rules { timing, ..Rules::default() })), Instant::now());
+    fn play(
+        &mut self,
+        engine: &mut Engine,
+        origin: Instant,
+        steps: &[Step],
+        layout: Arc<Layout>,
+    ) -> Result<()> {
         engine.set_layout(layout);
         engine.insert(steps, None, 0);
         self.outcome = None;
@@ -126,6 +133,8 @@ impl Outlet {
                 }
             }
         }
+        // Nothing is to wait for the turn that the insertion has opened.
+        engine.pointer_used(origin.elapsed());
         self.port.set_aside_held_keys(false);
         self.wait(Some(Duration::ZERO))
     }

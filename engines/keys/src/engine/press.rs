@@ -98,7 +98,7 @@ impl Engine {
         let is_chord = matches!(meaning, Meaning::Chord(..));
         let action = found.map(|found| &index.rules.binding(found.id).action);
         let action = action.filter(|action| **action != Action::Pass);
-        found.into_iter().for_each(|found| self.trace_match(found.id));
+        found.into_iter().for_each(|found| self.trace_match(&index, found.id));
 
         let mut down = Down::swallowed(event);
         let facts = index.facts(event.key);
@@ -242,9 +242,9 @@ impl Engine {
         }
     }
 
-    pub(super) fn trace_match(&mut self, id: BindingId) {
+    pub(super) fn trace_match(&mut self, index: &Index, id: BindingId) {
         if self.is_tracing {
-            self.tell(News::Matched(self.index.rules.clone(), id));
+            self.tell(News::Matched(index.rules.clone(), id));
         }
     }
 }

@@ -8,7 +8,11 @@ use super::{
     Engine, Mode,
     hands::{Down, Event},
 };
-use crate::{Action, BindingId, Edge, Held, Step, index::Query, player::Op};
+use crate::{
+    Action, BindingId, Edge, Held, Step,
+    index::{Index, Query},
+    player::Op,
+};
 
 const LONGEST_HALF_OF_DOUBLE_TAP: Duration = Duration::from_millis(250);
 const LONGEST_GAP_IN_DOUBLE_TAP: Duration = Duration::from_millis(300);
@@ -39,7 +43,7 @@ impl Engine {
             self.push(Op::Pass(code, Motion::Repeat));
         } else if let Some(found) = repeats {
             let index = self.index.clone();
-            self.trace_match(found.id);
+            self.trace_match(&index, found.id);
             match &index.rules.binding(found.id).action {
                 Action::Steps(steps) => {
                     self.queue_steps_for(Some(event), steps, found.keeps_modifiers)
@@ -65,7 +69,7 @@ impl Engine {
             other.leader.take_if(|leader| *leader == down.finger);
         });
         if let Some(chord) = down.undoes {
-            self.unpin(chord, true);
+            self.unpin(&self.index.clone(), chord, true);
         }
         if let Some(what) = down.sticks {
             self.stick(what);
@@ -76,12 +80,15 @@ impl Engine {
         }
 
         self.hands.count_modifiers();
+        // Its bindings are those of its press, which a script may have edited since.
+        let (now, then) =
+            (self.index.clone(), down.index.clone().unwrap_or_else(|| self.index.clone()));
         let query = Query { held: self.hands.modifiers, key: down.key, ..self.query(event) };
         let find = |edge| Some(self.find(down.index.as_ref()?, edge, query)?.1);
         let limit = self.index.rules.timing.lone_tap;
         let is_quick = limit.is_none_or(|limit| event.time.saturating_sub(down.since) <= limit);
         let (released, tapped) = (find(Edge::Release), find(Edge::LoneTap));
-        let is_bound = |id: &BindingId| self.index.rules.binding(*id).action != Action::Pass;
+        let is_bound = |id: &BindingId| then.rules.binding(*id).action != Action::Pass;
         let tapped = tapped.filter(|id| is_lone && is_quick && is_bound(id));
         if down.modifiers.overlaps(Held::REAL) {
             if tapped.is_some() {
@@ -92,18 +99,17 @@ impl Engine {
         let doubled = self.double_tap(&down, event, is_lone, query);
         if let Some(missed) = down.counterpart.filter(|it| released != Some(*it)) {
             // What the press holds must come up, even though its counterpart no longer matches.
-            self.unpin(missed, false);
+            self.unpin(&then, missed, false);
         }
-        let index = self.index.clone();
-        for id in [released, tapped, doubled].into_iter().flatten() {
-            self.trace_match(id);
+        for (id, index) in [(released, &then), (tapped, &then), (doubled, &now)] {
+            let Some(id) = id else { continue };
+            self.trace_match(index, id);
             self.act(&index.rules.binding(id).action, event.time);
         }
     }
 
     /// Lets go of the keys and buttons that a binding presses, or of those that it releases.
-    fn unpin(&mut self, binding: BindingId, of_presses: bool) {
-        let index = self.index.clone();
+    fn unpin(&mut self, index: &Index, binding: BindingId, of_presses: bool) {
         let Action::Steps(steps) = &index.rules.binding(binding).action else { return };
         for step in steps {
             self.push(match (step, of_presses) {

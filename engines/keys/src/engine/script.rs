@@ -6,9 +6,9 @@ use deskhand_desktop::{DeviceId, KeyCode, Motion};
 
 use super::{
     Engine, Mode,
-    hands::{Down, Event, Finger},
+    hands::{Event, Finger},
 };
-use crate::{Held, KeyName, News, Rules, Step, player::Op};
+use crate::{BindingId, Held, KeyName, News, Rules, Step, player::Op};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Callback {
@@ -77,27 +77,32 @@ impl Engine {
                 engine.hands.sticky_modifiers = held;
                 motions.iter().for_each(|motion| engine.feed(engine.now, finger, *motion));
             }
-            engine.push(Op::ReleaseAll);
+            while let Some(down) = engine.hands.down.pop() {
+                down.passed
+                    .into_iter()
+                    .for_each(|code| engine.push(Op::Pass(code, Motion::Release)));
+            }
         });
     }
 
-    /// As [`set_rules`](Self::set_rules), but the modifiers that are held go on working, since a script
-    /// edits its tables from under one.
+    /// As [`set_rules`](Self::set_rules), but if only the tables differ, the keys that are down go on as
+    /// they began. A script edits its tables from under them.
     pub fn edit_rules(&mut self, rules: Arc<Rules>) {
-        let held = Vec::from_iter(
-            self.hands.down.iter().filter(|it| !it.modifiers.is_empty()).map(|it| it.finger),
-        );
-        self.set_rules(rules);
-        for finger in held {
-            let key = self.index.facts(finger.code).replacement;
-            let modifiers = self.index.facts(key).modifier;
-            let event = Event { time: self.now, finger, key, motion: Motion::Press };
-            if self.mode == Mode::Active && !modifiers.is_empty() && self.fingers.contains(&finger)
-            {
-                self.hands.down.push(Down { modifiers, ..Down::swallowed(event) });
-                self.show_modifiers();
-                self.push(Op::Swallowed);
-            }
+        let old = self.index.rules.clone();
+        let is_kept = |id @ BindingId(table, at)| {
+            rules.tables.get(table as usize).and_then(|it| it.bindings.get(at as usize))
+                == Some(old.binding(id))
+        };
+        if (&old.replacements, &old.modifiers, old.hyper, &old.layers)
+            != (&rules.replacements, &rules.modifiers, rules.hyper, &rules.layers)
+            || !self.hands.down.iter().filter_map(|it| it.undoes).all(is_kept)
+        {
+            return self.set_rules(rules);
         }
+        self.hands
+            .down
+            .iter_mut()
+            .for_each(|down| down.repeats = down.repeats.filter(|it| is_kept(it.id)));
+        self.reindex(rules, self.index.places.clone());
     }
 }

@@ -2,9 +2,9 @@
 
 mod labels;
 
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, rc::Rc, time::Duration};
 
-use async_channel::Sender;
+use async_channel::{Receiver, Sender};
 use deskhand_core::{
     Error, Host, Result, Service,
     command::{Args, Call, Command, Effects},
@@ -30,6 +30,7 @@ use crate::{
 const PLATE: Color = Color::from_rgb8(0xff, 0xd6, 0x4a);
 const INK: Color = Color::from_rgb8(0x22, 0x1a, 0x00);
 const HEIGHT: f32 = 16.0;
+const TIME_TO_READ: Duration = Duration::from_secs(5);
 
 /// Closing it ends the hints that are shown.
 #[derive(Default)]
@@ -70,8 +71,28 @@ async fn show(Call { host, .. }: Call) -> Result<Vec<Value>> {
     host.palette().hide();
     // It takes the keyboard at once, so that no letter reaches the window.
     let ((events, listening), mut prompt) = (host.desktop_events.listen(), prompt(&host)?);
-    let (tree, mapping) =
-        zip(async { site.control(site.root().await?).read(IN_VIEW).await }, site.mapping()).await;
+    let (read, (interim, _listening)) = (
+        async {
+            Some(
+                zip(async { site.control(site.root().await?).read(IN_VIEW).await }, site.mapping())
+                    .await,
+            )
+        },
+        host.desktop_events.listen(),
+    );
+    let called_off = async {
+        while let Some(event) = next(&interim, &stopped).await
+            && !prompt.hear(&event).is_some_and(ends_them)
+        {}
+        None
+    };
+    let late = || Error::failed("The app takes too long to tell of its controls. Try Search Menus");
+    let (tree, mapping) = host
+        .tasks
+        .within(TIME_TO_READ, read.or(called_off))
+        .await
+        .ok_or_else(late)?
+        .ok_or_else(Error::cancelled)?;
     let tree = tree?;
     let mapping = mapping.ok_or_else(|| {
         Error::failed("This desktop does not tell where the window is. Use Search Menus")
@@ -95,17 +116,10 @@ async fn show(Call { host, .. }: Call) -> Result<Vec<Value>> {
     }
     host.perform(async move {
         let chosen = loop {
-            let Ok(event) =
-                events.recv().or(async { stopped.recv().await.map(|()| Event::HotkeysLost) }).await
-            else {
-                break None;
-            };
+            let Some(event) = next(&events, &stopped).await else { break None };
             hints.iter_mut().for_each(|hint| _ = hint.sign.hear(&event));
             match prompt.hear(&event) {
-                Some(
-                    SurfaceEvent::Key(KeyPress { key: Some(Key::Escape), .. })
-                    | SurfaceEvent::FocusLost,
-                ) => break None,
+                Some(event) if ends_them(event) => break None,
                 Some(SurfaceEvent::Key(KeyPress {
                     key: Some(Key::Char(letter)),
                     repeat: false,
@@ -130,6 +144,18 @@ async fn show(Call { host, .. }: Call) -> Result<Vec<Value>> {
         }
     });
     Ok(shown)
+}
+
+/// `None` once they are to stop.
+async fn next(events: &Receiver<Event>, stopped: &Receiver<()>) -> Option<Event> {
+    async { events.recv().await.ok() }.or(async { stopped.recv().await.ok().and(None) }).await
+}
+
+fn ends_them(event: &SurfaceEvent) -> bool {
+    matches!(
+        event,
+        SurfaceEvent::Key(KeyPress { key: Some(Key::Escape), .. }) | SurfaceEvent::FocusLost
+    )
 }
 
 fn prompt(host: &Host) -> Result<Sign> {

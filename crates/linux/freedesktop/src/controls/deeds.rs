@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 
 use atspi_common::State;
-use deskhand_desktop::{ControlDeed, Error, Particulars, Result};
+use deskhand_desktop::{ControlDeed, Error, Grab, Particulars, Result};
 
-use super::link::{ACCESSIBLE, ACTION, COMPONENT, Call, Link, Node};
+use super::{
+    link::{ACCESSIBLE, ACTION, COMPONENT, Call, Link, Node},
+    reader::Toolkit,
+};
 
 /// What toolkits call a press, the likeliest first.
 const PRESSES: [&str; 12] = [
@@ -69,10 +72,25 @@ impl Link {
         })
     }
 
+    pub async fn grab_focus(&self, node: &Node) -> Result<Grab> {
+        let (_, states) = self.role_and_states(node).await?;
+        if self.ask_one(node.call(COMPONENT, "GrabFocus", &())).await?.get() != Some(true) {
+            return Ok(Grab::Refused);
+        }
+        // GTK 3 does it at once. After an item of a closed menu was pressed, it calls nothing focused.
+        let can_have_it = [State::Focusable, State::Sensitive, State::Showing]
+            .into_iter()
+            .all(|it| states.has(it));
+        Ok(if can_have_it && self.toolkit_of(node).await? == Toolkit::Gtk3 {
+            Grab::Done
+        } else {
+            Grab::Asked
+        })
+    }
+
     pub async fn work(&self, node: &Node, deed: ControlDeed<'_>) -> Result<bool> {
         self.role_and_states(node).await?;
         let call = match deed {
-            ControlDeed::Focus => node.call(COMPONENT, "GrabFocus", &()),
             ControlDeed::SetText(text) => {
                 node.call("org.a11y.atspi.EditableText", "SetTextContents", &text)
             }

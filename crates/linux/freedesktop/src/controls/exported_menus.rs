@@ -72,7 +72,7 @@ impl Link {
         {
             let objects = self.objects_of(name).await?;
             if let Some(bar) = objects.iter().find(|it| it.1.ends_with(MENU_BAR)) {
-                let (model, mut leaves) = (self.read_model(bar, &objects).await?, Vec::new());
+                let (mut model, mut leaves) = (self.read_model(bar, &objects).await?, Vec::new());
                 model.gather((0, 0), &[], 0, &mut leaves);
                 return Ok(leaves);
             }
@@ -178,8 +178,9 @@ fn gather_layout(menu: &Node, items: Vec<OwnedValue>, path: &[String], leaves: &
 }
 
 impl Model {
-    fn gather(&self, menu: (u32, u32), path: &[String], depth: usize, leaves: &mut Vec<Leaf>) {
-        for item in self.menus.get(&menu).into_iter().flatten().take(MOST_IN_A_MENU) {
+    /// Each menu is taken out, so a circle ends.
+    fn gather(&mut self, menu: (u32, u32), path: &[String], depth: usize, leaves: &mut Vec<Leaf>) {
+        for item in self.menus.remove(&menu).iter().flatten().take(MOST_IN_A_MENU) {
             if depth > 2 * DEEPEST || leaves.len() >= MOST_ITEMS {
                 return;
             } else if let Some(section) = property(item, ":section") {

@@ -90,7 +90,7 @@ impl Link {
                 // Chromium adds to the title, and calls no window active before a screen reader has spoken to it.
                 let (is_named, is_alike) = (name == window.title, name.starts_with(&window.title));
                 let fits = is_named || is_its && (is_alike || is_alone || is_active && is_focused);
-                fits.then_some(((is_active && is_focused, is_named, is_alike, !is_active), frame))
+                fits.then_some(((is_named, is_active && is_focused, is_alike, !is_active), frame))
             });
         Ok(ranked.max_by_key(|it| it.0).map(|it| it.1))
     }
@@ -116,7 +116,7 @@ impl Link {
                     return Ok(Some(node));
                 }
                 level.extend(
-                    (states.has(State::Showing) && !states.has(State::ManagesDescendants))
+                    (states.has(State::Visible) && !states.has(State::ManagesDescendants))
                         .then_some(node),
                 );
             }

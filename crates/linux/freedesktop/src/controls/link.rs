@@ -125,6 +125,10 @@ impl StateSet {
         self.0
     }
 
+    pub fn with(self, state: State) -> Self {
+        Self(self.0 | state as u64)
+    }
+
     pub fn has(self, state: State) -> bool {
         self.0 & state as u64 != 0
     }

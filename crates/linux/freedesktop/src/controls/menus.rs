@@ -2,7 +2,9 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use deskhand_desktop::{ControlDeed, Element, Error, MenuItem, Reach, Result, States, Window};
+use deskhand_desktop::{
+    ControlDeed, Element, Error, Facets, MenuItem, Reach, Result, States, Window,
+};
 use futures_lite::future::block_on;
 
 use super::{
@@ -17,8 +19,13 @@ pub const MOST_ITEMS: usize = 4000;
 pub const MOST_IN_A_MENU: usize = 200;
 const PATIENCE: Duration = Duration::from_secs(1);
 
-const TO_THE_BAR: Reach =
-    Reach { depth: 6, nodes: 400, is_only_in_view: false, has_details: false };
+const TO_THE_BAR: Reach = Reach {
+    depth: 6,
+    nodes: 400,
+    is_only_in_view: false,
+    breadth: MOST_IN_A_MENU,
+    facets: Facets::Kinds,
+};
 const WHOLE_BAR: Reach = Reach { depth: DEEPEST, nodes: MOST_ITEMS, ..TO_THE_BAR };
 
 pub struct Leaf {
@@ -61,7 +68,7 @@ pub fn shortcut_of(written: &str) -> Option<String> {
 }
 
 impl Session {
-    pub(super) fn leaves(&self, window: &Window) -> Result<Vec<Leaf>> {
+    pub(super) fn leaves(&self, window: &Window, is_focused: bool) -> Result<Vec<Leaf>> {
         let (session, controls) = (self.bus.connection().map(Link), self.link());
         let read = async {
             let mut shown = Ok(Vec::new());
@@ -69,7 +76,7 @@ impl Session {
                 shown = session.registered_menu(window).await;
             }
             if shown.as_ref().is_ok_and(Vec::is_empty) {
-                shown = async { controls?.menu_bar(window).await }.await;
+                shown = async { controls?.menu_bar(window, is_focused).await }.await;
             }
             match (&session, &shown) {
                 (_, Ok(leaves)) if !leaves.is_empty() => shown,
@@ -91,7 +98,7 @@ impl Session {
 
     pub(super) fn choose_leaf(&self, window: &Window, item: &MenuItem) -> Result<()> {
         let leaf = self
-            .leaves(window)?
+            .leaves(window, true)?
             .into_iter()
             .find(|it| (&it.item.path, it.item.nth) == (&item.path, item.nth));
         let was_chosen = block_on(async {
@@ -121,8 +128,8 @@ impl Session {
 }
 
 impl Link {
-    async fn menu_bar(&self, window: &Window) -> Result<Vec<Leaf>> {
-        let frame = self.frame_of(window, true).await?;
+    async fn menu_bar(&self, window: &Window, is_focused: bool) -> Result<Vec<Leaf>> {
+        let frame = self.frame_of(window, is_focused).await?;
         let (reader, mut found) = (Reader::new(self, &frame, WHOLE_BAR).await?, Vec::new());
         let top = reader.read(&frame, TO_THE_BAR).await?;
         for bar in top.walk().filter(|it| it.role == "MenuBar") {
@@ -141,11 +148,14 @@ impl Link {
         }
         let keys =
             self.ask_all(found.iter().map(|it| it.2.call(ACTION, "GetKeyBinding", &0))).await?;
+        // Qt gives the mnemonic of an item that has no shortcut.
+        let is_mnemonic =
+            |keys: &str| keys.strip_prefix("Alt+").is_some_and(|it| it.chars().count() == 1);
         let leaves = found.into_iter().zip(keys).map(|((path, label, node), keys)| {
             Leaf::new(
                 &path,
                 label,
-                keys.get().and_then(|it: String| shortcut_of(&it)),
+                keys.get().filter(|it: &String| !is_mnemonic(it)).and_then(|it| shortcut_of(&it)),
                 Way::Control(node),
             )
         });
@@ -159,7 +169,7 @@ fn gather(
     path: &mut Vec<String>,
     found: &mut Vec<(Vec<String>, String, Node)>,
 ) {
-    for item in menu.children.iter().filter(|it| it.is(needed)).take(MOST_IN_A_MENU) {
+    for item in menu.children.iter().filter(|it| it.is(needed)) {
         let (label, depth) = (item.name.trim(), path.len());
         let is_titled =
             !label.is_empty() && (item.role == "Menu" || item.role.ends_with("MenuItem"));

@@ -13,7 +13,7 @@ use std::time::Duration;
 use atspi_common::{Role, State};
 use deskhand_desktop::{
     Control, ControlDeed, ControlId, ControlText, ControlTree, Controls, Detail, Element, Error,
-    MenuItem, Particulars, Reach, Result, Watch, Window,
+    Grab, MenuItem, Particulars, Reach, Result, Watch, Window,
 };
 use futures_lite::{StreamExt, future::block_on};
 use zbus::{Connection, zvariant::Value};
@@ -88,8 +88,12 @@ impl ControlTree for Session {
         block_on(self.link()?.work(&Node::of(control)?, deed))
     }
 
-    fn menu(&self, window: &Window) -> Result<Vec<MenuItem>> {
-        Ok(self.leaves(window)?.into_iter().map(|it| it.item).collect())
+    fn grab_focus(&self, control: &ControlId) -> Result<Grab> {
+        block_on(self.link()?.grab_focus(&Node::of(control)?))
+    }
+
+    fn menu(&self, window: &Window, is_focused: bool) -> Result<Vec<MenuItem>> {
+        Ok(self.leaves(window, is_focused)?.into_iter().map(|it| it.item).collect())
     }
 
     fn choose(&self, window: &Window, item: &MenuItem) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap as Attributes;
 
 use atspi_common::{Role, State};
-use deskhand_desktop::{Element, Error, Reach, Reading, Rect, Result, States};
+use deskhand_desktop::{Element, Error, Facets, Reach, Reading, Rect, Result, States};
 use foldhash::{HashMap, HashSet};
 
 use super::link::{
@@ -58,7 +58,8 @@ enum Detail {
     Rect,
     Identifier,
     Attributes,
-    Text,
+    /// Up to there, or for -1 all of it.
+    Text(i32),
     Number,
     Label,
 }
@@ -74,6 +75,20 @@ impl Facts {
         let [has_text, has_value] =
             [TEXT, VALUE].map(|name| interfaces.iter().any(|it| it == name));
         Self { role, name, states, has_text, has_value, child_count: child_count.max(0) as usize }
+    }
+
+    /// Its older releases call only windows showing, and name a control by its class if it has no name.
+    fn of_gtk_4(mut self) -> Self {
+        if self.states.has(State::Visible) {
+            self.states = self.states.with(State::Showing);
+        }
+        let class = ["Gtk", "Adw"].iter().find_map(|it| self.name.strip_prefix(it));
+        if class.is_some_and(|it| {
+            it.starts_with(char::is_uppercase) && it.chars().all(char::is_alphanumeric)
+        }) {
+            self.name.clear();
+        }
+        self
     }
 
     fn checked(&self) -> Option<u8> {
@@ -193,7 +208,7 @@ impl<'a> Reader<'a> {
             let mut room =
                 if depth < reach.depth { reach.nodes.saturating_sub(entries.len()) } else { 0 };
             let shares = Vec::from_iter(entries[start..].iter_mut().map(|entry| {
-                let share = entry.facts.child_count.min(room);
+                let share = entry.facts.child_count.min(room).min(reach.breadth);
                 (room, entry.is_truncated) = (room - share, share < entry.facts.child_count);
                 share
             }));
@@ -216,8 +231,8 @@ impl<'a> Reader<'a> {
                 .iter()
                 .map(|it| Element { is_truncated: it.is_truncated, ..it.facts.element(&it.node) }),
         );
-        if reach.has_details {
-            self.add_details(&entries, &mut elements).await?;
+        if reach.facets > Facets::Kinds {
+            self.add_details(&entries, &mut elements, reach.facets).await?;
         }
         loop {
             let mut last = elements.pop().ok_or(Error::ControlGone)?;
@@ -249,13 +264,14 @@ impl<'a> Reader<'a> {
                     name.property().unwrap_or_default(),
                     interfaces.get::<Vec<String>>().unwrap_or_default(),
                 );
-                Some(Facts::new(
+                let facts = Facts::new(
                     role.role()?,
                     name,
                     states.states()?,
                     &interfaces,
                     children.property().unwrap_or(0),
-                ))
+                );
+                Some(if self.toolkit == Toolkit::Gtk4 { facts.of_gtk_4() } else { facts })
             });
         Ok(level
             .iter()
@@ -295,13 +311,13 @@ impl<'a> Reader<'a> {
         Ok(all)
     }
 
-    fn details_of(&self, facts: &Facts) -> impl Iterator<Item = Detail> {
+    fn details_of(&self, facts: &Facts, facets: Facets) -> impl Iterator<Item = Detail> {
         let is_plain = facts.checked().is_none() && facts.role != Role::PasswordText;
         let wanted = [
             (Detail::Rect, facts.states.has(State::Showing)),
             (Detail::Identifier, true),
             (Detail::Attributes, self.toolkit == Toolkit::Other),
-            (Detail::Text, is_plain && facts.has_text && !facts.has_value),
+            (Detail::Text(-1), is_plain && facts.has_text && !facts.has_value),
             (Detail::Number, is_plain && facts.has_value),
             (
                 Detail::Label,
@@ -309,22 +325,41 @@ impl<'a> Reader<'a> {
                     && (facts.states.has(State::Focusable) || facts.role == Role::ComboBox),
             ),
         ];
-        wanted.into_iter().filter(|it| it.1).map(|it| it.0)
+        let is_asked_for =
+            move |it: &Detail| facets == Facets::All || matches!(it, Detail::Rect | Detail::Label);
+        wanted.into_iter().filter(|it| it.1).map(|it| it.0).filter(is_asked_for)
     }
 
-    async fn add_details(&self, entries: &[Entry], elements: &mut [Element]) -> Result<()> {
-        let wanted = entries
-            .iter()
-            .enumerate()
-            .flat_map(|(at, it)| self.details_of(&it.facts).map(move |detail| (at, detail)));
-        let wanted = Vec::from_iter(wanted);
+    async fn add_details(
+        &self,
+        entries: &[Entry],
+        elements: &mut [Element],
+        facets: Facets,
+    ) -> Result<()> {
+        let wanted = entries.iter().enumerate().flat_map(|(at, it)| {
+            self.details_of(&it.facts, facets).map(move |detail| (at, detail))
+        });
+        let mut wanted = Vec::from_iter(wanted);
+        // It takes -1 for nothing.
+        if self.toolkit == Toolkit::Gtk4 {
+            let texts =
+                Vec::from_iter(wanted.iter_mut().filter(|it| matches!(it.1, Detail::Text(_))));
+            let lengths = self
+                .link
+                .ask_all(texts.iter().map(|it| entries[it.0].node.property(TEXT, "CharacterCount")))
+                .await?;
+            texts
+                .into_iter()
+                .zip(lengths)
+                .for_each(|(text, length)| text.1 = Detail::Text(length.property().unwrap_or(0)));
+        }
         let calls = wanted.iter().map(|&(at, detail)| {
             let node = &entries[at].node;
             match detail {
                 Detail::Rect => node.call(COMPONENT, "GetExtents", &self.toolkit.coordinates()),
                 Detail::Identifier => node.property(ACCESSIBLE, "AccessibleId"),
                 Detail::Attributes => node.ask("GetAttributes"),
-                Detail::Text => node.call(TEXT, "GetText", &(0, -1)),
+                Detail::Text(end) => node.call(TEXT, "GetText", &(0, end)),
                 Detail::Number => node.property(VALUE, "CurrentValue"),
                 Detail::Label => node.ask("GetRelationSet"),
             }
@@ -342,7 +377,7 @@ impl<'a> Reader<'a> {
                         .unwrap_or_default();
                 }
                 Detail::Attributes => {}
-                Detail::Text => {
+                Detail::Text(_) => {
                     let is_news = |text: &String| {
                         element.is(States::EDITABLE) || !text.is_empty() && *text != element.name
                     };

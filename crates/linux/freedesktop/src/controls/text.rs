@@ -57,8 +57,10 @@ impl Link {
     }
 
     async fn expanded(&self, node: &Node, depth: usize, room: &mut usize) -> Result<String> {
-        let [role, text] =
-            self.ask([node.ask("GetRole"), node.call(TEXT, "GetText", &(0, -1))]).await?;
+        let [role, length] =
+            self.ask([node.ask("GetRole"), node.property(TEXT, "CharacterCount")]).await?;
+        let text =
+            self.ask_one(node.call(TEXT, "GetText", &(0, length.property().unwrap_or(0)))).await?;
         let text = text
             .get::<String>()
             .filter(|_| role.role() != Some(Role::PasswordText))

@@ -3,7 +3,7 @@
 use std::{fmt::Write, sync::Arc};
 
 use deskhand_desktop::{Key, KeyCode};
-use deskhand_xkb::{OFFSET, keysym_of};
+use deskhand_xkb::{OFFSET, keysym_name, keysym_of};
 
 #[derive(Default)]
 pub struct TextKeymap {
@@ -55,23 +55,20 @@ pub fn modifier_mask(key: KeyCode) -> u32 {
     MODIFIERS.iter().find(|it| it.0 == key).map_or(0, |it| it.3)
 }
 
-/// The keys that editing and pasting need, where a US keyboard has them. It is small, since every
-/// program on the desktop has to load it, and has no space bar, by which we know a real layout.
+/// The keys of a US keyboard. It is small, since every program on the desktop has to load it. Its space
+/// bar is the keypad's, by which we tell it from a real layout.
 pub fn chord_keymap() -> String {
-    let named = [
-        (Key::Backspace, "BackSpace"),
-        (Key::Enter, "Return"),
-        (Key::Insert, "Insert"),
-        (Key::Left, "Left"),
-    ];
-    let named = named.into_iter().filter_map(|(key, name)| Some((KeyCode::of(key)?, name.into())));
-    let function = (1..=12).filter_map(|it| Some((KeyCode::of(Key::F(it))?, format!("F{it}"))));
+    let named = KeyCode::named().filter_map(|(name, _)| Key::named(name));
+    let named = named.chain((1..=24).map(Key::F)).filter_map(|key| {
+        let keysym = if key == Key::Space { "KP_Space" } else { keysym_name(key)? };
+        Some((KeyCode::of(key)?, keysym.into()))
+    });
     let typing = KeyCode::us_typing_keys().map(|(code, plain, shifted)| {
         (code, format!("{:#x}, {:#x}", keysym_of(plain), keysym_of(shifted)))
     });
     let modifiers = MODIFIERS.map(|(code, keysym, ..)| (code, keysym.into()));
     let map = MODIFIERS.map(|(_, keysym, name, _)| format!("modifier_map {name} {{ {keysym} }};"));
-    keymap(named.chain(function).chain(typing).chain(modifiers), &map.concat())
+    keymap(named.chain(typing).chain(modifiers), &map.concat())
 }
 
 /// Each key comes with its keysyms.
@@ -87,4 +84,20 @@ fn keymap(keys: impl Iterator<Item = (KeyCode, String)>, more_symbols: &str) -> 
          xkb_types {{ include \"basic\" }}; xkb_compat {{ include \"basic\" }}; \
          xkb_symbols {{ {symbols}{more_symbols} }}; }};\n\0"
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use deskhand_xkb::Keymap;
+
+    use super::*;
+
+    #[test]
+    fn the_keymap_for_chords_has_every_named_key() {
+        let mut keymap = Keymap::from_text(chord_keymap().as_bytes()).unwrap();
+        for key in [Key::Tab, Key::Space, Key::End, Key::Escape, Key::F(13), Key::Keypad('+')] {
+            let keycode = u32::from(KeyCode::of(key).unwrap().0) + OFFSET;
+            assert_eq!(keymap.press(keycode, false).unwrap().key, Some(key));
+        }
+    }
 }

@@ -92,7 +92,7 @@ type News =
   | { is: "done"; n: number; result: unknown; error: string | null }
   | { is: "changed"; what: Change }
   | { is: "closed" | "dismissed" }
-  | { is: "pressed"; key: string }
+  | { is: "pressed"; key: string; screens?: Screens }
   | { is: "layout"; index: number }
   | { is: "key"; code: number; state: number; repeat: boolean }
   | { is: "modifiers"; state: number }

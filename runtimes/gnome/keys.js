@@ -172,7 +172,7 @@ function keyOrders(peer, grab) {
   peer.listen(global.display, "accelerator-activated", (_, action) => {
     const binding = grabbed.get(action);
     if (binding) {
-      peer.tell({ is: "pressed", key: binding.key });
+      peer.tell({ is: "pressed", key: binding.key, screens: screens() });
       if (binding.catches) {
         grab.take(null);
       }

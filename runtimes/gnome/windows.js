@@ -4,6 +4,19 @@
 const workspaceIds = new WeakMap();
 let workspacesSeen = 0;
 
+/** @type {WindowOrders["screens"]} */
+const screens = () => {
+  const [x, y] = global.get_pointer();
+  const monitors = Main.layoutManager.monitors.map((/** @type {Rect & {index: number}} */ monitor) => ({
+    frame: plainRect(monitor),
+    area: plainRect(Main.layoutManager.getWorkAreaForMonitor(monitor.index)),
+    scale: St.ThemeContext.get_for_stage(global.stage).scale_factor,
+    density: global.display.get_monitor_scale(monitor.index),
+    primary: monitor.index === Main.layoutManager.primaryIndex,
+  }));
+  return { monitors, pointer: { x, y } };
+};
+
 /** @param {object} workspace */
 function workspaceId(workspace) {
   const id = workspaceIds.get(workspace) ?? String(workspacesSeen++);
@@ -170,19 +183,6 @@ function windowOrders(peer) {
   const withWindow = (id, act) => [...followed.keys()].filter((it) => it.get_id() === id).forEach(act);
   const workspaceOf = (/** @type {string} */ id) => allWorkspaces().find((it) => workspaceId(it) === id);
   const now = () => global.display.get_current_time_roundtrip();
-
-  /** @type {WindowOrders["screens"]} */
-  const screens = () => {
-    const [x, y] = global.get_pointer();
-    const monitors = Main.layoutManager.monitors.map((/** @type {Rect & {index: number}} */ monitor) => ({
-      frame: plainRect(monitor),
-      area: plainRect(Main.layoutManager.getWorkAreaForMonitor(monitor.index)),
-      scale: St.ThemeContext.get_for_stage(global.stage).scale_factor,
-      density: global.display.get_monitor_scale(monitor.index),
-      primary: monitor.index === Main.layoutManager.primaryIndex,
-    }));
-    return { monitors, pointer: { x, y } };
-  };
 
   return {
     screens,

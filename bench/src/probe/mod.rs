@@ -35,9 +35,14 @@ pub struct Change {
 
 impl<'a> Probe<'a> {
     pub fn new(session: &'a Session) -> Self {
+        Self::seeing(session, MIN_AREA)
+    }
+
+    /// For changes of so many pixels or more.
+    pub fn seeing(session: &'a Session, least_area: u32) -> Self {
         let [(sender, changes), (mover, moves)] = [(); 2].map(|()| mpsc::channel());
         let changed = move |area: u32| {
-            if area >= MIN_AREA {
+            if area >= least_area {
                 let _probe_gone = sender.send(Instant::now());
             }
         };

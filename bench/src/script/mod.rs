@@ -16,6 +16,8 @@ const PRESSES_A_ROUND: usize = 100;
 /// X's keycodes for F1 and F2.
 const REMAPPED: u8 = 67;
 const CALLS: u8 = 68;
+/// Less than the smallest hint covers, and more than a caret.
+const LABEL_AREA: u32 = 150;
 const REST: Duration = Duration::from_millis(500);
 
 const SCRIPT: &str = "from keyhac import *
@@ -113,10 +115,13 @@ fn time_keys(options: &Options) {
 fn time_controls(options: &Options) {
     let session = Session::x11();
     session.accessibility_bus();
+    // A window would fade for 200 ms when the hints take its keyboard.
+    let settings = session.dir("XDG_CONFIG_HOME").join("gtk-3.0/settings.ini");
+    session.write(settings, "[Settings]\ngtk-enable-animations=false\n");
     let deskhand =
         session.configured_deskhand(&options.binary, "[commands.'ui.hints']\nkey = 'F5'");
     deskhand.start();
-    let probe = Probe::new(&session);
+    let probe = Probe::seeing(&session, LABEL_AREA);
     table("Controls", &["Nodes", "pyatspi", "`ui.tree`", "Hints", "Key to hints"]);
     let buttons = |count| ["/usr/bin/python3", "-c", BUTTONS, count].to_vec();
     for (title, app) in [

@@ -18,7 +18,9 @@ const LONGEST_LINE: u64 = 16 << 20;
 pub fn simulate(file: Option<PathBuf>, app: Option<&str>, shows_times: bool) -> Result<()> {
     let (paths, config) = (Paths::from_environment()?, Config::new(FEATURES));
     let (toml, python) = match file {
-        Some(file) if file.extension().is_some_and(|it| it == "py") => (None, Some(file)),
+        Some(file) if file.extension().is_some_and(|it| it.eq_ignore_ascii_case("py")) => {
+            (None, Some(file))
+        }
         Some(file) => (Some(file), None),
         None => {
             let python = Some(paths.script_file()).filter(|it| it.exists());

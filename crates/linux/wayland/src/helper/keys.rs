@@ -5,7 +5,10 @@ use deskhand_desktop::{
 };
 use deskhand_xkb::{OFFSET, keysym_name};
 
-use super::{Helper, Shell, wire::Order};
+use super::{
+    Helper, Shell,
+    wire::{Order, Screens},
+};
 
 #[derive(Default)]
 pub struct Keys {
@@ -14,6 +17,8 @@ pub struct Keys {
     claimed: Vec<(Chord, Option<bool>)>,
     /// Keys go to us since a hotkey, whether or not it opens the palette.
     is_catching: bool,
+    /// As they were at that hotkey.
+    pub(super) screens: Option<Screens>,
 }
 
 /// Each with its name in GTK, and its bit in Clutter.
@@ -94,15 +99,17 @@ impl Helper {
         self.claim(&Claim { chords, swipes: false });
     }
 
-    pub(super) fn pressed(&mut self, key: &str) -> Option<Event> {
+    pub(super) fn pressed(&mut self, key: &str, screens: Option<Screens>) -> Option<Event> {
         let chord = key.parse().ok()?;
         let is_bound = self.keys.bound.contains(&chord);
         self.keys.is_catching |= is_bound && self.shell == Shell::Gnome;
+        self.keys.screens = screens;
         Some(if is_bound { Event::Hotkey(chord) } else { Event::Claimed(Claimed::Chord(chord)) })
     }
 
     /// For once a hotkey has had its effect. It waits, so that keys which we send next reach the app.
     pub fn stop_catching(&mut self) {
+        self.keys.screens = None;
         if std::mem::take(&mut self.keys.is_catching) && self.stage.palette().is_none() {
             let _went_with_the_helper = self.have_done(&[Order::Uncatch]);
         }

@@ -196,8 +196,8 @@ impl State {
                 });
             }
             News::Closed => self.events.push(Event::WindowClosed),
-            News::Pressed { key } => {
-                self.events.extend(self.helper.as_mut().and_then(|it| it.pressed(&key)))
+            News::Pressed { key, screens } => {
+                self.events.extend(self.helper.as_mut().and_then(|it| it.pressed(&key, screens)))
             }
             News::Layout { index } => {
                 self.helper.iter_mut().for_each(|it| it.layout = index);

@@ -132,6 +132,8 @@ pub enum News {
     Closed,
     Pressed {
         key: String,
+        /// From GNOME, so that the palette need not wait for a busy Shell to ask where it goes.
+        screens: Option<Screens>,
     },
     Layout {
         index: usize,
@@ -192,13 +194,13 @@ pub struct Report {
     pub held: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Screens {
     pub monitors: Vec<Monitor>,
     pub pointer: Point,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Monitor {
     pub frame: Rect,
     pub area: Rect,

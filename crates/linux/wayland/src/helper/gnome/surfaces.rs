@@ -116,8 +116,10 @@ impl Helper {
         let (role, earlier) =
             (self.stage.surfaces[id.0 as usize].0, self.stage.shown(id.0).map(|it| it.monitor));
         let mut orders = Vec::from_iter(earlier.is_none().then(|| opening(id.0, role)));
+        let known = self.keys.screens.take().inspect(|_| self.tell(&orders));
         orders.push(Order::Screens);
-        let Screens { monitors, pointer } = self.ask(&orders).inspect_err(|_| self.hide(id))?;
+        let screens = known.map_or_else(|| self.ask(&orders), Ok);
+        let Screens { monitors, pointer } = screens.inspect_err(|_| self.hide(id))?;
         let point = match placement.anchor {
             Anchor::At(point) => point,
             _ => earlier.map_or(pointer, |it| it.frame.centre()),

@@ -210,7 +210,7 @@ impl Crossing {
                     && !before
                         .is_some_and(|it| it.0 == key && it.1.elapsed() < LONGEST_REPEAT_DELAY)
                 {
-                    self.tell(&json!(News::Pressed { key }));
+                    self.tell(&json!(News::Pressed { key, screens: None }));
                 }
                 Ok(())
             }

@@ -115,6 +115,21 @@ on_both_desktops!(a_bad_copy_costs_only_itself_and_says_so, |session| {
 });
 
 #[test]
+fn an_app_that_copies_and_quits_before_it_answers_costs_no_earlier_entry() {
+    let session = &Session::x11();
+    let deskhand = started(session, "");
+    copy(session, &deskhand, "before");
+    let silent = session.offer(&[("TARGETS", None)]);
+    wait_until("the request", || !silent.asked().is_empty());
+    drop(silent);
+    // Each reply takes a turn of the daemon's loop, in which it hears of the display.
+    wait_for_eq(|| session.paste_as("TARGETS"), None);
+    assert!((0..3).all(|_| listed(&deskhand) == ["before"]));
+    copy(session, &deskhand, "after");
+    assert_eq!(listed(&deskhand), ["after", "before"]);
+}
+
+#[test]
 fn a_copy_of_many_files_outlives_its_app_whole() {
     let session = &Session::x11();
     let (deskhand, list) = (

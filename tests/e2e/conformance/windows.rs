@@ -137,7 +137,7 @@ on_every_desktop!(
 );
 
 on_every_desktop!(new_windows_take_their_tiles_and_a_dialog_floats, |session| {
-    let (_deskhand, area) = (started(session, SPATIAL), work_area(session));
+    let (deskhand, area) = (started(session, SPATIAL), work_area(session));
     let whole = Rect { x: 56, y: area.y + 42, width: 1216, height: area.height - 50 };
     let _terminal = session.open_window("shell", "a");
     fills(session, "a", whole);
@@ -147,6 +147,10 @@ on_every_desktop!(new_windows_take_their_tiles_and_a_dialog_floats, |session| {
     session.press("Ctrl-O");
     sees(session, &format!("Open File* a {title}"));
     wait_until("the dialog to float", || titled(session, "Open File").frame.width > tile.width);
+    // A window that comes after the key would rightly bring its row back.
+    wait_until("it to be known", || {
+        command(&deskhand, "spatial.state").to_string().contains("Open File")
+    });
     session.press("Super-S");
     sees(session, "");
     session.press("Super-W");

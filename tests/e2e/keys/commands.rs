@@ -40,7 +40,7 @@ fn scripts_can_list_and_simulate() {
                   [[keys.table]]\napp = 'mail'\nbind = { Ctrl-A = 'X' }\n\
                   [[keys.table]]\nbind = { Ctrl-E = 'Y', Super-Space = [] }";
     let deskhand = remapping(&session, tables);
-    let binding = |keys, action, line, shadowed| json!({ "keys": keys, "action": action, "line": line, "shadowed": shadowed });
+    let binding = |keys, action, line, shadowed| json!({ "keys": keys, "action": action, "file": "config.toml", "line": line, "shadowed": shadowed });
     let listed: Value = deskhand.run(&["run", "keys.list", "--json"]).json();
     assert_eq!(listed[0]["bindings"], json!([binding("Win-Space", "palette.toggle", 2, true)]));
     assert_eq!(

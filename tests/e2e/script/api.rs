@@ -115,8 +115,12 @@ kt['F5'] = lambda: (keymap.get_active_window().maximize(), note(keymap.get_activ
         wait_until(title, || titled(session, title).focused);
     }
     wait_for_eq(|| titled(session, "one").frame, Rect { x: 100, y: 120, width: 400, height: 300 });
+    // Openbox may still be flying that one in.
+    let other = titled(session, "two").frame;
+    session.play("F2");
+    wait_until("the other", || titled(session, "two").focused);
     session.play("F3");
-    wait_for_eq(|| titled(session, "one").frame, Rect { x: 880, y: 120, width: 400, height: 300 });
+    wait_for_eq(|| titled(session, "two").frame, Rect { x: 1280 - other.width as i32, ..other });
     session.play("F4 F5");
     app.wait_for_launch();
     file_gets(session, "notes", &format!("{notes}True\n"));

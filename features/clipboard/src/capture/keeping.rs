@@ -58,6 +58,7 @@ impl Keeper {
                 Happening::Copied(copy) => self.keep(copy).await,
                 Happening::Emptied { has_owner_quit } => self.follow_emptying(has_owner_quit).await,
                 Happening::Refilled => self.follow_emptying(None).await,
+                Happening::Blank => self.follow_emptying(Some(false)).await,
                 Happening::Covered => {
                     self.last.iter_mut().for_each(|it| it.is_on_clipboard = false);
                     continue;

@@ -34,6 +34,8 @@ enum Happening {
     Replaced,
     /// It was emptied, and the desktop has put back what it held.
     Refilled,
+    /// It was taken, but offers no type at all.
+    Blank,
     Emptied {
         has_owner_quit: Option<bool>,
     },
@@ -81,8 +83,15 @@ async fn read(history: Rc<History>, seen: Receiver<Seen>, tell: Sender<Happening
                 Reading::of(&history, focused).or(overtaken).await
             }
         };
-        let happening =
+        let mut happening =
             outcome.inspect_err(|error| host.report(error)).unwrap_or(Happening::Replaced);
+        // An owner that has quit before it could answer has cleared nothing.
+        if matches!(happening, Happening::Blank) {
+            next = next.or_else(|| seen.try_recv().ok());
+            if matches!(next, Some((ClipboardEvent::Emptied { has_owner_quit: Some(true) }, _))) {
+                happening = Happening::Replaced;
+            }
+        }
         let may_be_a_gap = matches!(
             (event, &happening),
             (ClipboardEvent::Emptied { .. }, Happening::Emptied { .. }) | (_, Happening::Refilled)

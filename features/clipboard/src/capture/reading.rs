@@ -58,6 +58,7 @@ impl Reading<'_> {
         let contents = match reading.contents().await {
             Ok(Some(contents)) if contents.is_empty() => return Ok(Happening::Replaced),
             Ok(Some(contents)) => contents,
+            Ok(None) if reading.offered.types.is_empty() => return Ok(Happening::Blank),
             Ok(None) => return Ok(Happening::Emptied { has_owner_quit: Some(false) }),
             Err(desktop::Error::ClipboardOver(_)) => vec![Content::Skipped(reading.limit)],
             Err(desktop::Error::ClipboardChanged) => return Ok(Happening::Replaced),

@@ -68,8 +68,9 @@ impl Client for Holder {
             let SelectionRequestEvent { requestor, selection, target, time, mut property, .. } =
                 request;
             let name = String::from_utf8(connection.get_atom_name(target)?.reply()?.name)?;
-            asked.extend(Some(name.clone()).filter(|name| name != "TARGETS"));
-            match forms.iter().find(|form| form.0 == name) {
+            let form = forms.iter().find(|form| form.0 == name);
+            asked.extend((name != "TARGETS" || form.is_some()).then(|| name.clone()));
+            match form {
                 Some((_, None)) => continue,
                 Some((_, Some(bytes))) => drop(connection.change_property8(
                     PropMode::REPLACE,

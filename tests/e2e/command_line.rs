@@ -113,3 +113,16 @@ fn help_completions_and_the_man_page_need_no_display() {
         _deskhand deskhand doc deskhand; echo ${COMPREPLY[@]}";
     assert_eq!(session.run("bash", &["-c", complete]), "doctor\n");
 }
+
+deskhand_harness::on_both_desktops!(
+    a_restart_runs_the_program_again_and_its_key_works,
+    |session| {
+        let deskhand = started(session, "");
+        deskhand.run(&["run", "deskhand.restart"]).success();
+        wait_for("the second start", || {
+            (deskhand.log().matches("started on").count() == 2).then_some(())
+        });
+        search(session, &deskhand, "again");
+        deskhand.quit();
+    }
+);

@@ -3,7 +3,10 @@
 use std::{
     cell::{Cell, RefCell},
     collections::VecDeque,
+    io::{BufRead, BufReader, Write},
+    net::TcpListener,
     rc::Rc,
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
@@ -235,5 +238,40 @@ impl Palette for RecordedPalette {
 
     fn state(&self) -> Value {
         Value::Null
+    }
+}
+
+/// Answers each request on a port of its own with what `page` gives for the path.
+pub struct WebServer {
+    pub url: String,
+    asked: Arc<Mutex<Vec<String>>>,
+}
+
+impl WebServer {
+    pub fn start(page: impl Fn(&str) -> &'static str + Send + 'static) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").expect("a port");
+        let (url, asked) =
+            (format!("http://{}", listener.local_addr().expect("a port")), Arc::default());
+        let server = Self { url, asked: Arc::clone(&asked) };
+        std::thread::spawn(move || {
+            for mut stream in listener.incoming().flatten() {
+                let lines = BufReader::new(&stream).lines().map_while(std::io::Result::ok);
+                let head = String::from_iter(lines.take_while(|it| !it.is_empty()));
+                let path = head.split(' ').nth(1).unwrap_or_default();
+                asked.lock().expect("the log").push(path.into());
+                let body = page(path);
+                let _asker_gone = write!(
+                    stream,
+                    "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{body}",
+                    body.len()
+                );
+            }
+        });
+        server
+    }
+
+    /// The paths, in order.
+    pub fn asked(&self) -> Vec<String> {
+        self.asked.lock().expect("the log").clone()
     }
 }

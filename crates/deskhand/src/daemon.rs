@@ -39,6 +39,7 @@ pub const ALREADY_RUNNING: &str = "Deskhand is already running on this display";
 #[derive(Default)]
 struct Process {
     is_asked_to_end: Cell<bool>,
+    starts_again: Cell<bool>,
     watchdog: RefCell<Watchdog>,
 }
 
@@ -94,10 +95,14 @@ pub fn run(detached: bool, paused: bool) -> Result<()> {
     hotkeys.release();
     host.storage.flush();
     drop(server);
-    if outcome.is_err() && watchdog.has_cut_display() {
+    let was_cut_off = outcome.is_err() && watchdog.has_cut_display();
+    if was_cut_off {
         tracing::warn!("starting afresh, since the watchdog had to cut the display off");
+    }
+    if was_cut_off || process.starts_again.get() {
         let paused = deskhand_keys::is_paused(host).then_some("--paused");
-        let _ends_instead = std::process::Command::new(program).arg("daemon").args(paused).exec();
+        let error = std::process::Command::new(&program).arg("daemon").args(paused).exec();
+        tracing::error!("cannot start {} again: {error}", program.display());
     }
     outcome.inspect_err(|error| tracing::error!("{error}"))
 }
@@ -145,5 +150,12 @@ fn commands() -> Vec<Command> {
         })
         .verb("quit")
         .icon(Symbol::Power),
+        Command::new("deskhand.restart", "Restart Deskhand", Effects::CHANGES, async |call| {
+            let process = call.host.service::<Process>();
+            process.starts_again.set(true);
+            process.is_asked_to_end.set(true);
+            Ok(())
+        })
+        .icon(Symbol::RotateCw),
     ]
 }

@@ -36,6 +36,7 @@ const FEATURES: &[Feature] = &[
     deskhand_snippets::FEATURE,
     deskhand_quicklinks::FEATURE,
     deskhand_custom::FEATURE,
+    deskhand_custom::AUTOMATIONS,
     deskhand_emoji::FEATURE,
     deskhand_calculator::FEATURE,
     deskhand_answers::FEATURE,
@@ -48,6 +49,7 @@ const FEATURES: &[Feature] = &[
     deskhand_automation::FEATURE,
     deskhand_script::FEATURE,
     deskhand_mcp::FEATURE,
+    deskhand_updates::FEATURE,
 ];
 
 fn main() -> ExitCode {
@@ -129,6 +131,7 @@ mod tests {
         include_str!("../../../docs/system.md"),
         include_str!("../../../docs/keys.md"),
         include_str!("../../../docs/windows.md"),
+        include_str!("../../../docs/installing.md"),
         include_str!("../../../docs/python.md"),
         include_str!("../../../docs/automation.md"),
         include_str!("../../../docs/spatial.md")

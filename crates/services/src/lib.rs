@@ -15,6 +15,7 @@ mod placement;
 mod rasteriser;
 pub mod recognize;
 pub mod templates;
+pub mod web;
 mod window_query;
 pub mod words;
 

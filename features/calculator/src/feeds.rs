@@ -3,17 +3,16 @@
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
-    time::Duration,
 };
 
 use deskhand_core::storage::{now, read_text, write_atomically};
+use deskhand_services::web::fetch_text;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::CalculatorSettings;
 
 const FRESH_FOR: u64 = 24 * 60 * 60;
-const PATIENCE: Duration = Duration::from_secs(10);
 const MAX_BYTES: usize = 1 << 20;
 
 #[derive(Clone, PartialEq)]
@@ -100,14 +99,7 @@ impl Feed {
     }
 
     pub fn fetch(&self) -> Result<Quotes, String> {
-        let agent = ureq::Agent::config_builder()
-            .timeout_global(Some(PATIENCE))
-            .user_agent("deskhand")
-            .build()
-            .new_agent();
-        let text = agent.get(&self.url).call().and_then(|mut it| {
-            it.body_mut().with_config().limit(MAX_BYTES as u64).read_to_string()
-        });
+        let text = fetch_text(&self.url, MAX_BYTES);
         let text = text.inspect_err(|error| tracing::warn!("cannot fetch exchange rates: {error}"));
         let text = text.map_err(|_| "the rates could not be fetched. Check the connection")?;
         let rates = if self.has_coins { of_coinbase(&text) } else { of_central_bank(&text) };

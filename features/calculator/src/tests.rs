@@ -1,10 +1,7 @@
-use std::{
-    io::{BufRead, BufReader, Write},
-    net::TcpListener,
-    sync::{Arc, Mutex},
+use deskhand_core::{
+    command::Args,
+    testing::{TestHost, WebServer},
 };
-
-use deskhand_core::{command::Args, testing::TestHost};
 use deskhand_desktop::Offer;
 
 use super::*;
@@ -16,31 +13,15 @@ const BANK: &str = r#"<gesmes:Envelope xmlns:gesmes="http://www.gesmes.org/xml/2
 const COINS: &str =
     r#"{"data":{"currency":"USD","rates":{"EUR":"0.8","USD":"1","BTC":"0.00001"}}}"#;
 
-/// Gives a config that names it, and the paths that it has been asked for.
-fn serve(bank: &'static str) -> (String, Arc<Mutex<Vec<String>>>) {
-    let (listener, asked) =
-        (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::<Mutex<Vec<_>>>::default());
-    let (address, log) = (listener.local_addr().unwrap(), asked.clone());
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let head = Vec::from_iter(
-                BufReader::new(&stream)
-                    .lines()
-                    .map_while(Result::ok)
-                    .take_while(|it| !it.is_empty()),
-            );
-            let path = head[0].split(' ').nth(1).unwrap().to_owned();
-            let body = if path == "/bank" { bank } else { COINS };
-            log.lock().unwrap().push(path);
-            write!(stream, "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{body}", body.len())
-                .unwrap();
-        }
-    });
+/// With a config that names it.
+fn serve(bank: &'static str) -> (String, WebServer) {
+    let server = WebServer::start(move |path| if path == "/bank" { bank } else { COINS });
+    let url = &server.url;
     (
         format!(
-            "[calculator]\ndecimal = 'point'\nrates_url = 'http://{address}/bank'\ncoins_url = 'http://{address}/coins'\n"
+            "[calculator]\ndecimal = 'point'\nrates_url = '{url}/bank'\ncoins_url = '{url}/coins'\n"
         ),
-        asked,
+        server,
     )
 }
 
@@ -53,17 +34,17 @@ fn shown(test: &TestHost, query: &str) -> String {
 
 #[test]
 fn a_feed_is_fetched_once_it_is_needed_and_then_kept_for_a_day() {
-    let (config, asked) = serve(BANK);
+    let (config, server) = serve(BANK);
     let test = TestHost::start(&[FEATURE], &config);
     assert_eq!([shown(&test, "1+1"), shown(&test, "$5 * 2")], ["2", "10.00 USD"]);
-    assert_eq!(asked.lock().unwrap().len(), 0);
+    assert_eq!(server.asked().len(), 0);
     assert_eq!(shown(&test, "8 eur to usd"), "10.00 USD");
-    assert_eq!(*asked.lock().unwrap(), ["/bank"]);
+    assert_eq!(server.asked(), ["/bank"]);
     assert_eq!(shown(&test, "1 btc to eur"), "80,000.00 EUR");
 
     let test = test.restart(&[FEATURE]);
     assert_eq!(shown(&test, "8 eur to usd"), "10.00 USD");
-    assert_eq!(*asked.lock().unwrap(), ["/bank", "/coins"]);
+    assert_eq!(server.asked(), ["/bank", "/coins"]);
 
     let file = test.host.paths.cache.join("rates-1.json");
     let mut stored: serde_json::Value =
@@ -72,7 +53,7 @@ fn a_feed_is_fetched_once_it_is_needed_and_then_kept_for_a_day() {
     std::fs::write(file, stored.to_string()).unwrap();
     let test = test.restart(&[FEATURE]);
     test.wait_until("the new rate", || shown(&test, "8 eur to usd") == "10.00 USD");
-    assert_eq!(asked.lock().unwrap().len(), 3);
+    assert_eq!(server.asked().len(), 3);
 }
 
 #[test]
@@ -84,17 +65,17 @@ fn a_bad_rate_or_feed_gives_no_amount_and_is_not_asked_again_at_once() {
     );
     assert!(test.host.service::<Calculator>().card("1 gbp to eur").unwrap().actions.is_empty());
 
-    let (config, asked) = serve("<html>Sign in to use this network</html>");
+    let (config, server) = serve("<html>Sign in to use this network</html>");
     let test = TestHost::start(&[FEATURE], &config);
     for _ in 0..2 {
         assert!(shown(&test, "1 jpy to eur").contains("holds no rates"));
     }
-    assert_eq!(*asked.lock().unwrap(), ["/bank", "/coins"]);
+    assert_eq!(server.asked(), ["/bank", "/coins"]);
 }
 
 #[test]
 fn with_fetching_off_only_what_is_on_disk_is_used() {
-    let (config, asked) = serve(BANK);
+    let (config, server) = serve(BANK);
     let test = TestHost::start(&[FEATURE], &config);
     let alone = Standalone::new(&test.host.config, &test.host.paths.cache);
     assert_eq!(alone.answer("800 eur to usd"), Some(Ok("1000.00 USD".into())));
@@ -104,7 +85,7 @@ fn with_fetching_off_only_what_is_on_disk_is_used() {
         [shown(&test, "8 eur to usd"), shown(&test, "1 btc to eur")],
         ["10.00 USD", "No rate for BTC: fetch_rates is off"]
     );
-    assert_eq!(*asked.lock().unwrap(), ["/bank"]);
+    assert_eq!(server.asked(), ["/bank"]);
 }
 
 #[test]

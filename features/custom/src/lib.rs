@@ -1,5 +1,6 @@
-//! The user's own shell commands, each as `custom.<id>`.
+//! The user's own shell commands, each as `custom.<id>`, and other programs' `automations`.
 
+mod automations;
 mod form;
 mod library;
 mod output;
@@ -20,6 +21,7 @@ use deskhand_services::collection::{self, Collection};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use crate::automations::AUTOMATIONS;
 use crate::{library::Library, output::OutputScreen};
 
 pub const FEATURE: Feature = Feature {

@@ -25,7 +25,7 @@ use crate::{
 };
 
 const OUTPUT_KEPT: usize = 256 * 1024;
-const ERRORS_KEPT: usize = 8 * 1024;
+pub const ERRORS_KEPT: usize = 8 * 1024;
 const NOT_FOUND: i32 = 127;
 
 /// A failure that comes later does not take the keyboard from what the user has gone on to.
@@ -45,7 +45,8 @@ pub struct Run {
     pub was_stopped: Cell<bool>,
     pub changed: Signal,
     stop: Box<dyn Fn() + Send>,
-    loads_shell_env: bool,
+    /// It could have had the `PATH` of the user's own shell.
+    lacks_shell_env: bool,
 }
 
 pub async fn run(call: Call, custom: &Custom) -> Result<()> {
@@ -75,20 +76,9 @@ pub async fn run(call: Call, custom: &Custom) -> Result<()> {
         shell::job(wish, &scripts).and_then(|(job, script)| Ok((applications.start(&job)?, script)))
     };
     let (RunningJob { news, stop }, script) = on_worker(start).await??;
-    let run = Rc::new(Run {
-        host: host.clone(),
-        title: custom.name.clone(),
-        again: (call.command.id.clone(), call.args.clone()),
-        shown: Terminal::keeping(if custom.show_output { OUTPUT_KEPT } else { ERRORS_KEPT })
-            .of_interactive_shell(loads_shell_env)
-            .into(),
-        started: Instant::now(),
-        ended: Cell::new(None),
-        was_stopped: Cell::new(false),
-        changed: Signal::default(),
-        stop,
-        loads_shell_env,
-    });
+    let shown = Terminal::keeping(if custom.show_output { OUTPUT_KEPT } else { ERRORS_KEPT })
+        .of_interactive_shell(loads_shell_env);
+    let run = Run::of(&call, &custom.name, stop, shown, !loads_shell_env);
     if custom.show_output {
         host.service::<Library>().last_run.replace(Some(run.clone()));
         call.open(OutputScreen::of(run.clone()), "");
@@ -96,7 +86,7 @@ pub async fn run(call: Call, custom: &Custom) -> Result<()> {
         return Ok(());
     }
     let last_line = run.follow(news, script, false).await;
-    if run.ended.get().is_some_and(|(exit, _)| exit == Exit::Status(0)) {
+    if run.has_succeeded() {
         custom.notify.then(|| {
             host.palette()
                 .notify(Notice::success(last_line.unwrap_or(format!("{} is done", run.title))))
@@ -107,7 +97,7 @@ pub async fn run(call: Call, custom: &Custom) -> Result<()> {
 }
 
 /// What a command says can quote it, so none of this goes the way of errors, which are logged.
-fn tell_failure(call: &Call, run: Rc<Run>) -> Result<()> {
+pub fn tell_failure(call: &Call, run: Rc<Run>) -> Result<()> {
     call.host.service::<Library>().last_run.replace(Some(run.clone()));
     let (errors, heading) = (run.shown.borrow().text(), format!("{}: {}", run.title, run.status()));
     let whole = format!("{heading}\n{errors}").trim_end().to_owned();
@@ -127,8 +117,33 @@ fn tell_failure(call: &Call, run: Rc<Run>) -> Result<()> {
 }
 
 impl Run {
+    pub fn of(
+        call: &Call,
+        title: &str,
+        stop: Box<dyn Fn() + Send>,
+        shown: Terminal,
+        lacks_shell_env: bool,
+    ) -> Rc<Self> {
+        Rc::new(Self {
+            host: call.host.clone(),
+            title: title.into(),
+            again: (call.command.id.clone(), call.args.clone()),
+            shown: shown.into(),
+            started: Instant::now(),
+            ended: Cell::new(None),
+            was_stopped: Cell::new(false),
+            changed: Signal::default(),
+            stop,
+            lacks_shell_env,
+        })
+    }
+
+    pub fn has_succeeded(&self) -> bool {
+        self.ended.get().is_some_and(|(exit, _)| exit == Exit::Status(0))
+    }
+
     /// Gives the last line of the output, if that is not shown.
-    async fn follow(
+    pub async fn follow(
         &self,
         news: Receiver<JobNews>,
         _script: Option<TempPath>,
@@ -161,7 +176,7 @@ impl Run {
             None => "Running".into(),
             Some(_) if self.was_stopped.get() => "Stopped".into(),
             Some(Exit::Status(0)) => "Done".into(),
-            Some(Exit::Status(NOT_FOUND)) if !self.loads_shell_env => {
+            Some(Exit::Status(NOT_FOUND)) if self.lacks_shell_env => {
                 "Failed with status 127. If your terminal finds it, set load_shell_env = true"
                     .into()
             }

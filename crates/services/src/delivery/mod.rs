@@ -178,6 +178,13 @@ impl Delivery {
         self.keys.send(taps(Key::Backspace, count), Some(turn)).await
     }
 
+    /// Hides the palette, and returns once keys go to the window behind it, if there is one.
+    pub async fn give_keyboard_back(&self, caller: &Caller) {
+        let target = self.target(caller);
+        self.host.palette().hide();
+        let _is_gone = self.arrive(target).await;
+    }
+
     /// Until keys would go to the palette, if it is open.
     pub async fn await_palette(&self) {
         let remapping = &self.host.desktop.display.remapping;

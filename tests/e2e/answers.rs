@@ -55,12 +55,13 @@ fn fallbacks_take_the_query_and_keep_the_order_they_are_moved_into() {
     search(session, &deskhand, "touch qzx");
     ["Down", "Enter"].iter().for_each(|key| session.press(key));
     wait_until("the command to run", || session.dir("HOME").join("qzx").exists());
+    deskhand.wait_for_state(|state| state.screen == "shell.run");
     session.press("Shift-Esc");
     session.type_text("qzx&jk");
     session.press("Ctrl-End");
     for place in [2, 1, 0] {
         session.press("Alt-Up");
-        deskhand.wait_for_state(|state| state.rows[place].title == "Web");
+        deskhand.wait_for_state(|state| state.rows.get(place).is_some_and(|it| it.title == "Web"));
     }
     deskhand.restart();
     session.burst_after(HOTKEY, "qzx&jk\n");

@@ -49,6 +49,7 @@ on_both_desktops!(a_new_script_is_found_on_opening_and_runs_in_the_window_behind
         .ok()
     });
     assert_eq!((&focused[0]["title"], &focused[0]["focused"]), (&"Draft".into(), &true.into()));
+    deskhand.run(&["run", "automation.scripts.Tools/Mark it.sh"]).success();
     assert!(!deskhand.state().visible && deskhand.state().notice.is_none());
     drop(window);
 });
@@ -60,8 +61,7 @@ fn only_programs_and_units_that_run_once_are_listed_and_a_failure_shows_its_end(
     write_script(session, ".hidden", "");
     write_script(session, "backup~", "");
     session.write(".local/share/nautilus/scripts/README", "");
-    let once =
-        "[Unit]\r\nDescription = Sync mail\r\n[Service]\r\nType=simple\r\nType = oneshot\r\n";
+    let once = "[Unit]\r\nDescription = Sync mail\r\n[Service]\r\nType=simple\r\nType = oneshot\r\nRemainAfterExit=Yes";
     for (name, text) in [("mail", once), ("each@", once), ("server", "[Service]\n#Type=oneshot\n")]
     {
         session.write(
@@ -70,7 +70,10 @@ fn only_programs_and_units_that_run_once_are_listed_and_a_failure_shows_its_end(
         );
     }
     session.install_program("systemctl", "#!/bin/sh\necho \"$@\" >&2; exit 1");
-    session.install_program("journalctl", "#!/bin/sh\necho No network");
+    session.install_program(
+        "journalctl",
+        "#!/bin/sh\necho \"$*\" | grep -q since=@ && echo No network",
+    );
     let deskhand = started(session, "");
     assert!(deskhand.run(&["run", "automation.systemd.mail"]).stderr.contains("is off"));
 
@@ -82,7 +85,7 @@ fn only_programs_and_units_that_run_once_are_listed_and_a_failure_shows_its_end(
     let said = deskhand.run(&["run", "automation.scripts.Shrink to 0.5"]).stderr;
     assert!(said.contains("status 3\n21\n") && said.ends_with("\n30\n"), "{said}");
     let said = deskhand.run(&["run", "automation.systemd.mail"]).stderr;
-    assert!(said.contains("--user start -- mail.service\nNo network"), "{said}");
+    assert!(said.contains("--user restart -- mail.service\nNo network"), "{said}");
 }
 
 #[test]

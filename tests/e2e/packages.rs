@@ -14,10 +14,24 @@ fn run(command: &mut Command) -> String {
 }
 
 fn opens_the_palette_and_launches(session: &Session, prefix: &Path, app: &str) {
-    for entry in ["deskhand", "deskhand-palette"] {
+    for entry in ["deskhand-links", "deskhand-palette"] {
         let file = prefix.join(format!("share/applications/{entry}.desktop"));
         assert_eq!(run(Command::new("desktop-file-validate").arg(file)), "");
     }
+    let entries = prefix.join("share/applications");
+    assert!(!entries.join("deskhand.desktop").exists(), "that one is `deskhand setup`'s");
+    run(Command::new("update-desktop-database").arg(&entries));
+    for (file, part) in [
+        ("share/applications/mimeinfo.cache", "x-scheme-handler/deskhand=deskhand-links.desktop"),
+        ("share/icons/hicolor/scalable/apps/deskhand.svg", "<svg"),
+        ("lib/systemd/user/deskhand.service", "ExecStart=deskhand daemon"),
+    ] {
+        assert!(
+            std::fs::read_to_string(prefix.join(file)).is_ok_and(|it| it.contains(part)),
+            "{file}"
+        );
+    }
+    std::fs::remove_file(entries.join("mimeinfo.cache")).expect("the cache");
     let manual = run(Command::new("man").arg("-M").arg(prefix.join("share/man")).arg("deskhand"));
     assert!(manual.contains("dmenu"));
     let completions = prefix.join("share/bash-completion/completions/deskhand");

@@ -4,6 +4,7 @@ use std::{
     cell::{Cell, RefCell},
     fs::File,
     os::unix::process::CommandExt,
+    path::PathBuf,
     rc::Rc,
 };
 
@@ -20,6 +21,7 @@ use deskhand_core::{
     tasks::{Task, on_worker},
 };
 use deskhand_linux::{Forked, Watchdog};
+use rustix::process::{Pid, WaitOptions, waitpid};
 use serde_json::json;
 use signal_hook::{
     consts::{SIGINT, SIGTERM, SIGTSTP},
@@ -40,6 +42,7 @@ pub const ALREADY_RUNNING: &str = "Deskhand is already running on this display";
 struct Process {
     is_asked_to_end: Cell<bool>,
     starts_again: Cell<bool>,
+    program: RefCell<PathBuf>,
     watchdog: RefCell<Watchdog>,
 }
 
@@ -55,6 +58,7 @@ pub fn run(detached: bool, paused: bool) -> Result<()> {
     let (program, address) = (std::env::current_exe().unwrap_or_default(), client::address()?);
     let claim = address.claim()?.ok_or_else(taken)?;
     let paths = Paths::from_environment()?;
+    let inherited = std::fs::read_to_string("/proc/thread-self/children").unwrap_or_default();
     let broken = |error| Error::failed(format!("The watchdog cannot run: {error}"));
     let watchdog = match Watchdog::fork(&client::watchdog_lock(&address)).map_err(broken)? {
         Forked::Daemon(watchdog) => watchdog,
@@ -74,6 +78,8 @@ pub fn run(detached: bool, paused: bool) -> Result<()> {
     let host = &event_loop.host;
     let (config, process) = (host.service::<LiveConfig>(), host.service::<Process>());
     process.watchdog.replace(watchdog.clone());
+    process.program.replace(program.clone());
+    reap(&inherited);
     // Switching them off one by one at exit would only start more work.
     std::mem::forget(host.run_features(FEATURES));
     if paused {
@@ -90,7 +96,7 @@ pub fn run(detached: bool, paused: bool) -> Result<()> {
         let _told_at_exit = File::create("/dev/null").map(rustix::stdio::dup2_stderr);
     }
 
-    let outcome = event_loop.run_until(|| process.is_asked_to_end.get(), Some(&hotkeys));
+    let mut outcome = event_loop.run_until(|| process.is_asked_to_end.get(), Some(&hotkeys));
     host.ending.notify();
     hotkeys.release();
     host.storage.flush();
@@ -102,9 +108,17 @@ pub fn run(detached: bool, paused: bool) -> Result<()> {
     if was_cut_off || process.starts_again.get() {
         let paused = deskhand_keys::is_paused(host).then_some("--paused");
         let error = std::process::Command::new(&program).arg("daemon").args(paused).exec();
-        tracing::error!("cannot start {} again: {error}", program.display());
+        let error = Error::failed(format!("Cannot start {} again: {error}", program.display()));
+        outcome = Err(error);
     }
     outcome.inspect_err(|error| tracing::error!("{error}"))
+}
+
+/// After a restart, the apps that were started before it are still our children.
+fn reap(children: &str) {
+    for child in children.split_whitespace().filter_map(|it| Pid::from_raw(it.parse().ok()?)) {
+        drop(on_worker(move || waitpid(Some(child), WaitOptions::empty())));
+    }
 }
 
 fn welcome(hotkeys: &Hotkeys) -> Notice {
@@ -152,6 +166,11 @@ fn commands() -> Vec<Command> {
         .icon(Symbol::Power),
         Command::new("deskhand.restart", "Restart Deskhand", Effects::CHANGES, async |call| {
             let process = call.host.service::<Process>();
+            if !process.program.borrow().is_file() {
+                return Err(Error::failed(
+                    "The program has been moved or removed. Quit it, and start it anew",
+                ));
+            }
             process.starts_again.set(true);
             process.is_asked_to_end.set(true);
             Ok(())

@@ -63,6 +63,8 @@ struct Files {
     entry: PathBuf,
     associations: PathBuf,
     autostart: PathBuf,
+    /// It is there if systemd starts Deskhand instead.
+    unit: PathBuf,
 }
 
 impl Files {
@@ -72,6 +74,9 @@ impl Files {
             entry: base.data_dir().join(format!("applications/{FOLDER}.desktop")),
             associations: base.config_dir().join("mimeapps.list"),
             autostart: base.config_dir().join(format!("autostart/{FOLDER}.desktop")),
+            unit: base
+                .config_dir()
+                .join(format!("systemd/user/graphical-session.target.wants/{FOLDER}.service")),
         })
     }
 }
@@ -109,7 +114,7 @@ pub fn run(Options { part: only, yes, undo, quiet }: Options) -> Result<()> {
         });
         changes.extend(extension::changes(&program, undo)?);
     }
-    if has(Part::Autostart) {
+    if has(Part::Autostart) && (undo || !files.unit.exists()) {
         changes.push(Change {
             file: files.autostart,
             purpose: "starts Deskhand at login",
@@ -179,7 +184,11 @@ pub fn diagnose() -> Vec<Finding> {
     };
     vec![
         finding(&files.entry, "Links", "desktop"),
-        finding(&files.autostart, "Autostart", "autostart"),
+        finding(
+            if files.unit.exists() { &files.unit } else { &files.autostart },
+            "Autostart",
+            "autostart",
+        ),
     ]
 }
 

@@ -51,6 +51,10 @@ pub struct Entry {
     fit: Option<(Size, Size)>,
     /// The size of the tile that it had before this one.
     earlier_size: Option<Size>,
+    /// The last size that it took as asked.
+    accepted_size: Option<Size>,
+    /// The desktop has tiled or maximized it since. A slow app stays at that size for a while.
+    was_stretched: bool,
     offset: (i32, i32),
     attempts: u8,
     written_at: Duration,
@@ -108,6 +112,8 @@ impl Entry {
             is_in_flight: false,
             fit: None,
             earlier_size: None,
+            accepted_size: None,
+            was_stretched: false,
             offset: (0, 0),
             attempts: 0,
             written_at: Duration::ZERO,
@@ -162,6 +168,9 @@ impl Entry {
         let Some(asked) = self.asked else { return };
         if self.has_reached(asked) {
             (self.has_obeyed, self.is_left_alone) = (true, false);
+            if let Goal::Tile(frame) = asked {
+                (self.accepted_size, self.was_stretched) = (Some(frame.size()), false);
+            }
             // What it took to get here does not count against a window that has never strayed.
             self.attempts *= u8::from(self.has_strayed);
             return;
@@ -179,7 +188,8 @@ impl Entry {
                 let is_rounded = short.iter().all(|by| by.is_some_and(|by| by <= LARGEST_CELL))
                     && self.earlier_size != Some(frame.size());
                 let is_repeated =
-                    self.offence.is_some_and(|(earlier, _)| earlier.size() == frame.size());
+                    self.offence.is_some_and(|(earlier, _)| earlier.size() == frame.size())
+                        && !(self.was_stretched && self.accepted_size == Some(tile.size()));
                 let fit = (was_written && (is_rounded || is_repeated))
                     .then_some((tile.size(), frame.size()));
                 self.is_centring = self.fit.is_none() && fit.is_some();
@@ -215,6 +225,8 @@ impl Entry {
         if is_minimized && self.has_been_up {
             return false;
         }
+        self.was_stretched |=
+            self.client.is_tiled || self.client.is_maximized || self.client.is_fullscreen;
         // A tile's goal also changes with what the window makes of it, which is no fresh start.
         let is_new = !matches!(goal, Goal::Tile(_)) && self.asked != Some(goal) && !self.is_dragged;
         if let Some(Spot::Tile(earlier)) = self.spot.filter(|earlier| *earlier != spot) {
@@ -234,5 +246,30 @@ impl Entry {
             (self.attempts, self.has_obeyed) = (self.attempts + 1, false);
         }
         !self.is_left_alone
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_size_that_the_desktop_gave_a_slow_app_is_not_taken_for_its_least() {
+        let (screen, now) = (Rect { x: 0, y: 0, width: 1280, height: 800 }, Duration::ZERO);
+        let tile = Rect { width: 600, ..screen };
+        for (is_tiled, aim) in [(true, tile), (false, screen)] {
+            let stuck =
+                Client { frame: screen, whereabouts: Whereabouts::Shown, ..Client::default() };
+            let mut entry = Entry::new(Client { frame: tile, ..stuck.clone() }.into());
+            entry.pursue(Spot::Tile(tile), Goal::Tile(tile), now);
+            entry.review(false, now);
+            entry.client = Client { is_tiled, ..stuck.clone() }.into();
+            for _ in 0..2 {
+                entry.pursue(Spot::Tile(tile), Goal::Tile(tile), now);
+                entry.client = stuck.clone().into();
+                entry.review(false, now);
+            }
+            assert_eq!(entry.frame_in(tile, screen), aim);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{
     cell::RefCell,
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet},
     rc::{Rc, Weak},
     time::Duration,
 };
@@ -34,7 +34,7 @@ const KIND: &Kind = &Kind {
     tie_order: 20,
 };
 
-/// By the source's name.
+/// By the source's key.
 #[derive(Default, Serialize, Deserialize)]
 struct Lists(BTreeMap<String, List>);
 
@@ -56,110 +56,120 @@ pub struct Catalogue {
     group: CommandGroup,
     /// Those that the commands were made with.
     settings: RefCell<AutomationSettings>,
-    wishes: Sender<()>,
-    _reloading: Task,
+    /// For each source, so that a slow one holds up no other.
+    readers: RefCell<Vec<(Sender<()>, Task)>>,
+    me: Weak<Self>,
     _subscriptions: [Registration; 2],
 }
 
 impl Service for Catalogue {
     fn start(host: &Host) -> Rc<Self> {
-        let (wishes, wished) = async_channel::bounded(1);
         let catalogue = Rc::new_cyclic(|me| Self {
             host: host.clone(),
             lists: Store::open(host),
             group: host.command_group(),
             settings: AutomationSettings::clone(&host.config.get()).into(),
-            wishes,
-            _reloading: host.tasks.spawn(reload_on_wish(host.clone(), me.clone(), wished)),
+            readers: RefCell::default(),
+            me: me.clone(),
             _subscriptions: [
                 host.palette_shown.call(me, Self::wish_for_reload),
                 host.config.changed.call(me, Self::follow_config),
             ],
         });
-        catalogue.register();
-        catalogue.wish_for_reload();
+        catalogue.start_readers();
         catalogue
     }
 }
 
-async fn reload_on_wish(host: Host, catalogue: Weak<Catalogue>, wished: Receiver<()>) {
-    let mut last_failure = None;
+async fn read_on_wish(
+    host: Host,
+    catalogue: Weak<Catalogue>,
+    source: Source,
+    wished: Receiver<()>,
+) {
+    let mut has_failed = false;
     while wished.recv().await.is_ok() {
         host.tasks.sleep(AFTER_OPENING).await;
-        let Some(sources) = catalogue.upgrade().map(|it| it.settings.borrow().all_sources()) else {
-            return;
-        };
-        let failure = read_all(&host, &catalogue, sources).await.err().map(|it| it.message);
-        if let Some(message) = failure.as_ref().filter(|_| failure != last_failure) {
-            tracing::warn!("{message}");
+        let outcome = source.read(&host).await;
+        match (&outcome, catalogue.upgrade()) {
+            (Ok(entries), Some(catalogue)) => catalogue.keep(&source, entries),
+            (Err(error), _) if !has_failed => tracing::warn!("{}", named(&source, error)),
+            _ => {}
         }
-        last_failure = failure;
+        has_failed = outcome.is_err();
     }
 }
 
-/// Side by side, so that a slow source holds up no other. The catalogue may end meanwhile.
-async fn read_all(host: &Host, catalogue: &Weak<Catalogue>, sources: Vec<Source>) -> Result<()> {
-    let (tell, outcomes) = async_channel::unbounded();
-    let _reads = Vec::from_iter(sources.into_iter().map(|source| {
-        let (own, tell) = (host.clone(), tell.clone());
-        host.tasks.spawn(async move {
-            let _nobody_waits = tell.try_send((source.read(&own).await, source));
-        })
-    }));
-    drop(tell);
-    let mut outcome = Ok(());
-    while let Ok((entries, source)) = outcomes.recv().await {
-        match entries {
-            Ok(entries) => {
-                catalogue.upgrade().into_iter().for_each(|it| it.keep(&source, &entries))
-            }
-            Err(error) => {
-                let name = source.name();
-                outcome = Err(Error::failed(format!("The automations of `{name}`: {error}")));
-            }
-        }
-    }
-    outcome
+fn named(source: &Source, error: &Error) -> Error {
+    Error::failed(format!("The automations of `{}`: {error}", source.name()))
 }
 
 impl Catalogue {
-    pub async fn reload(self: &Rc<Self>) -> Result<()> {
-        let sources = self.settings.borrow().all_sources();
-        read_all(&self.host, &Rc::downgrade(self), sources).await
+    /// Reads every source, and gives the first failure.
+    pub async fn reload(&self) -> Result<()> {
+        let (sources, mut outcome) = (self.settings.borrow().all_sources(), Ok(()));
+        for source in sources {
+            let kept = source.read(&self.host).await.map(|entries| self.keep(&source, &entries));
+            outcome = outcome.and(kept.map_err(|error| named(&source, &error)));
+        }
+        outcome
+    }
+
+    fn start_readers(&self) {
+        let readers = self.settings.borrow().all_sources().into_iter().map(|source| {
+            let (wishes, wished) = async_channel::bounded(1);
+            (
+                wishes,
+                self.host.tasks.spawn(read_on_wish(
+                    self.host.clone(),
+                    self.me.clone(),
+                    source,
+                    wished,
+                )),
+            )
+        });
+        self.readers.replace(readers.collect());
+        self.register();
+        self.wish_for_reload();
     }
 
     fn wish_for_reload(&self) {
-        let _one_is_due = self.wishes.try_send(());
+        self.readers
+            .borrow()
+            .iter()
+            .for_each(|(wishes, _)| wishes.try_send(()).unwrap_or_default());
     }
 
     fn follow_config(&self) {
         let settings = AutomationSettings::clone(&self.host.config.get());
         if settings.enabled && self.settings.replace(settings.clone()) != settings {
-            self.register();
-            self.wish_for_reload();
+            self.start_readers();
         }
     }
 
     fn keep(&self, source: &Source, entries: &[Entry]) {
-        let before = self.lists.get().0.get(source.name()).cloned().unwrap_or_default();
+        let before = self.lists.get().0.get(&source.key()).cloned().unwrap_or_default();
         let list = match entries {
             [] => List { is_outdated: !before.entries.is_empty(), ..before.clone() },
             _ => List { entries: entries.into(), is_outdated: false },
         };
         if list != before {
-            self.lists.update(|lists| drop(lists.0.insert(source.name().into(), list)));
+            self.lists.update(|lists| drop(lists.0.insert(source.key(), list)));
             self.register();
         }
     }
 
+    /// Of two with one id, the first counts.
     fn register(&self) {
         let mut commands = Vec::new();
         for source in self.settings.borrow().all_sources() {
-            if let Some(list) = self.lists.get().0.get(source.name()) {
+            if let Some(list) = self.lists.get().0.get(&source.key()) {
                 commands
                     .extend(list.entries.iter().map(|it| command(&source, it, !list.is_outdated)));
             }
         }
+        let mut ids = HashSet::new();
+        commands.retain(|it: &Command| ids.insert(it.id.clone()));
         self.group.replace(commands);
         self.host.palette().refresh();
     }

@@ -81,7 +81,8 @@ impl AutomationSettings {
     fn all_sources(&self) -> Vec<Source> {
         let sound = (0..self.sources.len()).filter(|at| self.fault_of(*at).is_none());
         let programs = sound.map(|at| Source::Program(self.sources[at].clone()));
-        [Source::Folders(self.folders.clone()), Source::Units].into_iter().chain(programs).collect()
+        let folders = self.folders.iter().map(|it| it.trim()).filter(|it| !it.is_empty());
+        folders.map(|it| Source::Folder(it.into())).chain([Source::Units]).chain(programs).collect()
     }
 }
 

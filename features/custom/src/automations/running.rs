@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use deskhand_core::{Error, Host, Registration, Result, command::Call, tasks::on_worker};
+use deskhand_core::{
+    Error, Host, Registration, Result, command::Call, storage::now, tasks::on_worker,
+};
 use deskhand_desktop::{Capture, Exit, Job, JobNews, RunningJob};
 use deskhand_services::Delivery;
 
@@ -23,6 +25,7 @@ async fn start(host: &Host, command: Vec<String>) -> Result<RunningJob> {
 
 pub async fn run(call: Call, command: Vec<String>, journal: Option<Vec<String>>) -> Result<()> {
     call.host.service::<Delivery>().give_keyboard_back(&call.caller).await;
+    let since = format!("--since=@{}", now());
     let RunningJob { news, stop } = start(&call.host, command).await?;
     let run = Run::of(&call, &call.command.title, stop, Terminal::keeping(ERRORS_KEPT), false);
     run.follow(news, None, true).await;
@@ -30,7 +33,8 @@ pub async fn run(call: Call, command: Vec<String>, journal: Option<Vec<String>>)
         return Ok(());
     }
     let mut said = run.shown.borrow().text();
-    if let Some(journal) = journal {
+    if let Some(mut journal) = journal {
+        journal.push(since);
         said += &output_of(&call.host, journal).await.unwrap_or_default();
     }
     let (lines, mut end) =

@@ -25,7 +25,7 @@ const UNIT_FOLDERS: [(&str, &str); 2] =
 
 #[derive(Clone)]
 pub enum Source {
-    Folders(Vec<String>),
+    Folder(String),
     /// The user's own systemd services that run once.
     Units,
     Program(Program),
@@ -37,6 +37,8 @@ pub struct Entry {
     pub name: String,
     /// What its source knows it by: a path, a unit or the id.
     pub target: String,
+    /// A unit that counts as running once it has run, and so has to be restarted.
+    pub stays_active: bool,
 }
 
 fn words<const N: usize>(words: [&str; N]) -> Vec<String> {
@@ -48,21 +50,26 @@ impl Source {
 
     pub fn name(&self) -> &str {
         match self {
-            Self::Folders(_) => Self::OWN_NAMES[0],
+            Self::Folder(_) => Self::OWN_NAMES[0],
             Self::Units => Self::OWN_NAMES[1],
             Self::Program(program) => &program.name,
         }
     }
 
-    /// Of two with one id, the first counts.
+    /// Folders share a name, but each may be out of reach by itself.
+    pub fn key(&self) -> String {
+        match self {
+            Self::Folder(folder) => format!("{} {folder}", self.name()),
+            _ => self.name().into(),
+        }
+    }
+
     pub async fn read(&self, host: &Host) -> Result<Vec<Entry>> {
-        let mut entries = match self.clone() {
-            Self::Folders(folders) => on_worker(move || scripts(&folders)).await??,
+        let entries = match self.clone() {
+            Self::Folder(folder) => on_worker(move || scripts(&folder)).await??,
             Self::Units => on_worker(units).await??,
             Self::Program(program) => listed(&output_of(host, program.list).await?),
         };
-        let mut ids = HashSet::new();
-        entries.retain(|it| ids.insert(it.id.clone()));
         if entries.len() > MOST_ENTRIES {
             return Err(Error::failed(format!(
                 "It has more than {MOST_ENTRIES}. Have it list fewer"
@@ -71,15 +78,21 @@ impl Source {
         Ok(entries)
     }
 
-    pub fn command(&self, Entry { target, .. }: &Entry) -> Vec<String> {
+    pub fn command(&self, Entry { target, stays_active, .. }: &Entry) -> Vec<String> {
         match self {
-            Self::Folders(_) => words([target]),
-            Self::Units => words(["systemctl", "--user", "start", "--", target]),
+            Self::Folder(_) => words([target]),
+            Self::Units => words([
+                "systemctl",
+                "--user",
+                if *stays_active { "restart" } else { "start" },
+                "--",
+                target,
+            ]),
             Self::Program(program) => program.run.iter().map(|it| it.replace(ID, target)).collect(),
         }
     }
 
-    /// The command that prints what a run has said, if that goes elsewhere.
+    /// The command that prints what a run has said, if that goes elsewhere. It takes `--since`.
     pub fn journal(&self, Entry { target, .. }: &Entry) -> Option<Vec<String>> {
         matches!(self, Self::Units).then(|| {
             words([
@@ -100,7 +113,7 @@ fn listed(output: &str) -> Vec<Entry> {
         let mut fields = line.split('\t').map(str::trim);
         let id = fields.next().filter(|it| !it.is_empty())?;
         let name = fields.next().filter(|it| !it.is_empty()).unwrap_or(id);
-        Some(Entry { id: id.into(), name: name.into(), target: id.into() })
+        Some(Entry { id: id.into(), name: name.into(), target: id.into(), stays_active: false })
     };
     output.trim_start_matches('\u{feff}').lines().filter_map(entry).collect()
 }
@@ -126,22 +139,18 @@ fn files_in(folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn scripts(folders: &[String]) -> Result<Vec<Entry>> {
-    let mut entries = Vec::new();
-    for folder in folders.iter().map(|it| it.trim()).filter(|it| !it.is_empty()) {
-        let folder = from_home(folder)?;
-        entries.extend(files_in(&folder, DEEPEST_FOLDER)?.iter().filter_map(|file| {
-            file.metadata().ok().filter(|it| it.permissions().mode() & 0o111 != 0)?;
-            // `backup.sh` has an ending, and `Shrink to 0.5` has none.
-            let is_ending =
-                |it: &str| it.len() <= 4 && it.chars().all(|it| it.is_ascii_alphabetic());
-            let whole = file.file_name()?.to_str()?;
-            let name = whole.rsplit_once('.').filter(|it| is_ending(it.1)).map_or(whole, |it| it.0);
-            let id = file.strip_prefix(&folder).ok()?.to_str()?.into();
-            Some(Entry { id, name: name.into(), target: file.to_str()?.into() })
-        }));
-    }
-    Ok(entries)
+fn scripts(folder: &str) -> Result<Vec<Entry>> {
+    let folder = from_home(folder)?;
+    let entry = |file: &PathBuf| {
+        file.metadata().ok().filter(|it| it.permissions().mode() & 0o111 != 0)?;
+        // `backup.sh` has an ending, and `Shrink to 0.5` has none.
+        let is_ending = |it: &str| it.len() <= 4 && it.chars().all(|it| it.is_ascii_alphabetic());
+        let whole = file.file_name()?.to_str()?;
+        let name = whole.rsplit_once('.').filter(|it| is_ending(it.1)).map_or(whole, |it| it.0);
+        let id = file.strip_prefix(&folder).ok()?.to_str()?.into();
+        Some(Entry { id, name: name.into(), target: file.to_str()?.into(), stays_active: false })
+    };
+    Ok(files_in(&folder, DEEPEST_FOLDER)?.iter().filter_map(entry).collect())
 }
 
 fn units() -> Result<Vec<Entry>> {
@@ -156,7 +165,9 @@ fn units() -> Result<Vec<Entry>> {
             let text = read_text(file, LARGEST_UNIT).ok()?;
             value_in(&text, "[Service]", "Type").filter(|it| *it == "oneshot")?;
             let name = value_in(&text, "[Unit]", "Description").unwrap_or(id);
-            Some(Entry { id: id.into(), name: name.into(), target: unit.into() })
+            let stays_active = value_in(&text, "[Service]", "RemainAfterExit")
+                .is_some_and(|it| ["1", "yes", "true", "on"].contains(&&*it.to_lowercase()));
+            Some(Entry { id: id.into(), name: name.into(), target: unit.into(), stays_active })
         }));
     }
     Ok(entries)

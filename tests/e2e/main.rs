@@ -83,6 +83,15 @@ fn is_x11(session: &Session) -> bool {
 
 fn signal(session: &Session, name: &str, process: u32) {
     session.run("sh", &["-c", "kill -$0 $1", name, &process.to_string()]);
+    // Its threads go on for a moment after `kill` has returned.
+    if name == "STOP" {
+        deskhand_harness::wait_until("it to stop", || {
+            session
+                .run("ps", &["-L", "-o", "state=", "-p", &process.to_string()])
+                .lines()
+                .all(|it| it == "T")
+        });
+    }
 }
 
 /// Of the results, without the fallbacks.

@@ -54,10 +54,12 @@ on_both_desktops!(the_first_kind_that_fits_is_recorded, |session| {
     let (deskhand, picture) = (started(session, ""), png(8, 8));
     let [one, two] = ["a b.txt", "ü#.txt"].map(|name| session.write(name, ""));
     let home = session.var("HOME");
-    let mut expected: Vec<String> = Vec::new();
+    // On Wayland the copy of a windowless owner that leaves counts as cleared.
+    let (mut expected, mut owners) = (Vec::<String>::new(), Vec::new());
     let mut check = |forms: &[(&str, &[u8])], newest: &[&str]| {
-        let _owner =
-            session.offer(&Vec::from_iter(forms.iter().map(|(name, bytes)| (*name, Some(*bytes)))));
+        owners.push(
+            session.offer(&Vec::from_iter(forms.iter().map(|(name, bytes)| (*name, Some(*bytes))))),
+        );
         expected.splice(..0, newest.iter().map(|it| (*it).into()));
         wait_for_eq(|| listed(&deskhand), expected.clone());
     };

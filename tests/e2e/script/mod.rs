@@ -84,7 +84,9 @@ fn the_example_works_in_an_editor_and_a_terminal() {
     });
     session.play("+CapsLock Slash G -CapsLock");
     editor.gets("# Kind regards");
-    session.play("+CapsLock A V -CapsLock A D D Return");
+    session.play("+CapsLock A -CapsLock Back");
+    editor.gets("");
+    session.play("+CapsLock V -CapsLock A D D Return");
     editor.gets("1 Example Road");
     session.play("+CapsLock S -CapsLock");
     file_gets(session, "text", "1 Example Road\nKind regards");

@@ -59,18 +59,6 @@ impl Service for Script {
         let script = Rc::new_cyclic(|me: &Weak<Self>| {
             let stream = host.service::<KeyStream>();
             stream.attach_script(me.clone());
-            let (
-                current,
-                source,
-                failure,
-                mistakes,
-                loading,
-                loads,
-                back_off,
-                restart,
-                runs,
-                runs_changed,
-            ) = Default::default();
             let _subscriptions = [
                 host.service::<LiveConfig>().looked.call(me, Self::follow_file),
                 host.ending.call(me, |it: &Self| drop(it.current.take())),
@@ -79,16 +67,16 @@ impl Service for Script {
                 host: host.clone(),
                 me: me.clone(),
                 stream,
-                current,
-                source,
-                failure,
-                mistakes,
-                loading,
-                loads,
-                back_off,
-                restart,
-                runs,
-                runs_changed,
+                current: RefCell::default(),
+                source: RefCell::default(),
+                failure: RefCell::default(),
+                mistakes: RefCell::default(),
+                loading: Lock::default(),
+                loads: Cell::default(),
+                back_off: Cell::default(),
+                restart: Cell::default(),
+                runs: RefCell::default(),
+                runs_changed: Signal::default(),
                 _subscriptions,
             }
         });

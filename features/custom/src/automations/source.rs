@@ -7,7 +7,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use deskhand_core::{Error, Host, Result, paths::from_home, storage::read_text, tasks::on_worker};
+use deskhand_core::{
+    Error, Host, Result,
+    paths::{base_folders, from_home},
+    storage::read_text,
+    tasks::on_worker,
+};
+use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
@@ -20,8 +26,6 @@ const DEEPEST_FOLDER: usize = 4;
 /// Of the files in a folder of scripts, so that one which names the home folder is refused quickly.
 const MOST_FILES: usize = 20_000;
 const LARGEST_UNIT: usize = 1 << 20;
-const UNIT_FOLDERS: [(&str, &str); 2] =
-    [("XDG_CONFIG_HOME", "~/.config"), ("XDG_DATA_HOME", "~/.local/share")];
 
 #[derive(Clone)]
 pub enum Source {
@@ -155,9 +159,8 @@ fn scripts(folder: &str) -> Result<Vec<Entry>> {
 
 fn units() -> Result<Vec<Entry>> {
     let (mut entries, mut seen) = (Vec::new(), HashSet::new());
-    for (variable, usual) in UNIT_FOLDERS {
-        let named = std::env::var(variable).ok().filter(|it| it.starts_with('/'));
-        let folder = from_home(named.as_deref().unwrap_or(usual))?.join("systemd/user");
+    let base = base_folders()?;
+    for folder in [base.config_dir(), base.data_dir()].map(|it| it.join("systemd/user")) {
         entries.extend(files_in(&folder, 1)?.iter().filter_map(|file| {
             let unit = file.file_name()?.to_str().filter(|it| seen.insert(it.to_string()))?;
             // A template cannot start without an instance.
